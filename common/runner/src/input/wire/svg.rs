@@ -1,0 +1,249 @@
+//! A wire from the path in an SVG drawing. usvg resolves shapes, arcs, transforms and units.
+
+use super::{extent, join, within};
+use crate::input::limits::{FILE_BYTES, SVG_DEPTH, SVG_ELEMENTS, SVG_PATH_BYTES, WIRE_POINTS};
+use crate::input::obj::too_many;
+use crate::{Error, Result};
+use std::collections::HashMap;
+use usvg::roxmltree;
+use usvg::tiny_skia_path::{PathSegment, Point};
+
+/// SVG fixes 96 pixels to the inch.
+const METRES_PER_PIXEL: f64 = 0.0254 / 96.0;
+/// How far a chord may stray from its curve, as a share of the path's size.
+const FLATNESS: f64 = 2e-5;
+/// How far apart two ends may be and still meet, as a share of the drawing's size. Editors round
+/// their coordinates, and in a relative path the rounding adds up.
+const GAP: f64 = 1e-4;
+/// The most pieces that are searched for ends that meet.
+const PIECES: usize = 2_000;
+/// Arrowheads, dashes and effects are decoration, not wire.
+const UNDECORATED: &str = "* { marker-start: none !important; marker-mid: none !important; \
+    marker-end: none !important; stroke-dasharray: none !important; filter: none !important; \
+    mask: none !important; clip-path: none !important }";
+
+type Line = Vec<[f64; 3]>;
+
+pub fn parse(text: &str) -> Result<Line> {
+    let tree = load(text)?;
+    let mut paths = Vec::new();
+    collect(tree.root(), &mut paths);
+    // A stroked line is the wire, and filled shapes are its background. With no stroke anywhere,
+    // the wire is the outline of what is filled.
+    let prefer = |paths: &mut Vec<&usvg::Path>, wanted: &dyn Fn(&usvg::Path) -> bool| {
+        if paths.iter().any(|path| wanted(path)) {
+            paths.retain(|path| wanted(path));
+        }
+    };
+    prefer(&mut paths, &|path| path.is_visible());
+    prefer(&mut paths, &|path| !is_page(path, tree.size()));
+    prefer(&mut paths, &|path| path.stroke().is_some());
+
+    let mut pieces = Vec::new();
+    let mut room = WIRE_POINTS;
+    for path in paths {
+        flatten(path, &mut pieces, &mut room)?;
+    }
+    pieces.retain(|piece| extent(piece.iter()) > 0.0);
+    let mut line = join_pieces(&pieces)?;
+    let lowest = line.iter().map(|point| point[2]).fold(f64::MAX, f64::min);
+    for point in &mut line {
+        point[2] -= lowest;
+    }
+    Ok(line)
+}
+
+fn load(text: &str) -> Result<usvg::Tree> {
+    let invalid = |fault: &dyn std::fmt::Display| {
+        Error::new(format!("this is not valid SVG: {fault}"), "export it again as plain SVG")
+    };
+    check_markup(text)?;
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let start = text.len() - text.trim_start().len();
+    let xml =
+        roxmltree::Document::parse_with_options(&text[start..], options).map_err(|fault| {
+            let skipped = text[..start].matches('\n').count();
+            invalid(&fault).at_line(text, skipped + fault.pos().row as usize)
+        })?;
+    let ids = xml.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
+    check_clones(xml.root_element(), &ids, 0, &mut (0, 0))?;
+    // usvg draws a path up to its first fault and says nothing, which would shorten the wire.
+    for node in xml.descendants().filter(|node| node.has_tag_name("path")) {
+        let mut segments = svgtypes::PathParser::from(node.attribute("d").unwrap_or(""));
+        if let Some(fault) = segments.find_map(|segment| segment.err()) {
+            let fault = format!("the path's data has a fault: {fault}");
+            return Err(invalid(&fault).at_offset(text, start + node.range().start));
+        }
+    }
+    let options = usvg::Options { style_sheet: Some(UNDECORATED.into()), ..Default::default() };
+    // A picture that was traced over is not needed, so no other file is opened.
+    let image_href = usvg::ImageHrefResolver {
+        resolve_data: Box::new(|_, _, _, _| None),
+        resolve_string: Box::new(|_, _, _| None),
+    };
+    usvg::Tree::from_xmltree(&xml, &options, &usvg::Resolvers { image_href })
+        .map_err(|fault| invalid(&fault))
+}
+
+/// Refuses markup that would exhaust the XML parser's stack or memory.
+fn check_markup(text: &str) -> Result<()> {
+    let mut depth = 0_usize;
+    for (count, tag) in text.split('<').skip(1).enumerate() {
+        if tag.starts_with('/') {
+            depth = depth.saturating_sub(1);
+        } else if !tag.starts_with(['!', '?']) && !tag.contains("/>") {
+            depth += 1;
+        }
+        if depth > SVG_DEPTH {
+            return Err(too_many(SVG_DEPTH, "groups inside one another"));
+        }
+        if count > 2 * SVG_ELEMENTS {
+            return Err(too_many(SVG_ELEMENTS, "elements"));
+        }
+    }
+    // Illustrator names a few short strings as entities. The parser lets one entity use 255 others.
+    let entities = text.split('<').filter(|tag| tag.starts_with("!ENTITY"));
+    let longest = entities.clone().map(str::len).max().unwrap_or(0);
+    let nesting = if entities.clone().any(|entity| entity.contains('&')) { 255 } else { 1 };
+    if longest.saturating_mul(text.matches('&').count()).saturating_mul(nesting) > FILE_BYTES {
+        return Err(too_many(FILE_BYTES, "bytes in the drawing's entities"));
+    }
+    Ok(())
+}
+
+/// Counts (elements, bytes) with every clone expanded, since clones of clones multiply.
+fn check_clones<'a>(
+    node: roxmltree::Node<'a, 'a>,
+    ids: &HashMap<&str, roxmltree::Node<'a, 'a>>,
+    depth: usize,
+    total: &mut (usize, usize),
+) -> Result<()> {
+    total.0 += 1;
+    if node.has_tag_name("path") || node.has_attribute("points") {
+        total.1 += node.attributes().map(|attribute| attribute.value().len()).sum::<usize>();
+    }
+    if depth > SVG_DEPTH {
+        return Err(too_many(SVG_DEPTH, "groups and clones inside one another"));
+    } else if total.0 > SVG_ELEMENTS {
+        return Err(too_many(SVG_ELEMENTS, "elements"));
+    } else if total.1 > SVG_PATH_BYTES {
+        return Err(too_many(SVG_PATH_BYTES, "bytes of path data"));
+    }
+    let link = node.attributes().find(|link| link.name() == "href" && node.has_tag_name("use"));
+    let original = link.and_then(|link| ids.get(link.value().trim().trim_start_matches('#')));
+    let mut inner = node.children().filter(|child| child.is_element()).chain(original.copied());
+    inner.try_for_each(|child| check_clones(child, ids, depth + 1, total))
+}
+
+fn collect<'a>(group: &'a usvg::Group, paths: &mut Vec<&'a usvg::Path>) {
+    for node in group.children() {
+        match node {
+            usvg::Node::Group(inner) => collect(inner, paths),
+            usvg::Node::Path(path) => paths.push(path),
+            _ => {}
+        }
+    }
+}
+
+/// Whether `path` is the rectangle that some editors put behind the whole page.
+fn is_page(path: &usvg::Path, page: usvg::Size) -> bool {
+    let (bounds, corners) = (path.abs_bounding_box(), path.data().points());
+    let upright = corners.windows(2).all(|side| side[0].x == side[1].x || side[0].y == side[1].y);
+    let fills = |side: f32, page: f32| side >= 0.98 * page;
+    let covers =
+        bounds.is_some_and(|b| fills(b.width(), page.width()) && fills(b.height(), page.height()));
+    upright && covers && (4..=5).contains(&corners.len())
+}
+
+/// Adds each subpath as a line of points in metres, with the page's y turned into z, upwards.
+fn flatten(path: &usvg::Path, pieces: &mut Vec<Line>, room: &mut usize) -> Result<()> {
+    let t = path.abs_transform();
+    let [sx, kx, tx, ky, sy, ty] = [t.sx, t.kx, t.tx, t.ky, t.sy, t.ty].map(f64::from);
+    let place = |point: Point| {
+        let (x, y) = (f64::from(point.x), f64::from(point.y));
+        [sx * x + kx * y + tx, 0.0, -(ky * x + sy * y + ty)].map(|pixels| pixels * METRES_PER_PIXEL)
+    };
+    let controls: Line = path.data().points().iter().map(|&point| place(point)).collect();
+    let size = extent(controls.iter());
+    let mut line = Line::new();
+    for segment in path.data().segments() {
+        let (before, last) = (line.len(), line.last().copied().unwrap_or_default());
+        match segment {
+            PathSegment::MoveTo(to) => pieces.push(std::mem::replace(&mut line, vec![place(to)])),
+            PathSegment::LineTo(to) => line.push(place(to)),
+            PathSegment::QuadTo(a, to) => bezier(&[last, place(a), place(to)], size, &mut line),
+            PathSegment::CubicTo(a, b, to) => {
+                bezier(&[last, place(a), place(b), place(to)], size, &mut line);
+            }
+            PathSegment::Close => {
+                // A gap left by rounding would become a tiny segment with two sharp corners.
+                let first = line.first().copied().unwrap_or_default();
+                if line.len() > 1 && within(GAP * size, &first, &last) {
+                    line.pop();
+                }
+                line.push(first);
+            }
+        }
+        let added = line.len().saturating_sub(before);
+        *room = room.checked_sub(added).ok_or_else(|| too_many(WIRE_POINTS, "points"))?;
+    }
+    pieces.push(line);
+    Ok(())
+}
+
+/// Adds points along a Bézier curve B(t). A chord over Δt strays by at most |B″| Δt² / 8, and
+/// for degree n, |B″| ≤ n (n − 1) max |Pᵢ − 2 Pᵢ₊₁ + Pᵢ₊₂|.
+fn bezier(controls: &[[f64; 3]], size: f64, line: &mut Line) {
+    let degree = controls.len() - 1;
+    let second = |p: &[[f64; 3]], axis: usize| p[0][axis] - 2.0 * p[1][axis] + p[2][axis];
+    let bend = controls.windows(3).map(|p| second(p, 0).hypot(second(p, 2))).fold(0.0, f64::max);
+    let chords = ((degree * (degree - 1)) as f64 * bend / (8.0 * FLATNESS * size)).sqrt();
+    let chords = (chords.ceil() as usize).clamp(1, 1000);
+    for chord in 1..=chords {
+        // De Casteljau: interpolate between neighbours until one point is left.
+        let t = chord as f64 / chords as f64;
+        let mut p = controls.to_vec();
+        for count in (1..=degree).rev() {
+            for i in 0..count {
+                p[i] = [0, 1, 2].map(|axis| (1.0 - t) * p[i][axis] + t * p[i + 1][axis]);
+            }
+        }
+        line.push(p[0]);
+    }
+}
+
+fn join_pieces(pieces: &[Line]) -> Result<Line> {
+    if pieces.is_empty() {
+        let fix = "draw the wire with the pen tool; text and pictures are not read";
+        return Err(Error::new("the drawing has no path", fix));
+    }
+    let fault = |how: &str| {
+        Error::new(
+            format!("the drawing has {} {how}", pieces.len()),
+            "keep one unbroken line: join the paths end to end, or delete or hide the others",
+        )
+    };
+    if pieces.len() > PIECES {
+        return Err(fault("separate paths"));
+    }
+    let gap = GAP * extent(pieces.iter().flatten());
+    let mut joints = Line::new();
+    let mut joint = |end: [f64; 3]| {
+        joints.iter().position(|joint| within(gap, joint, &end)).unwrap_or_else(|| {
+            joints.push(end);
+            joints.len() - 1
+        })
+    };
+    let ends: Vec<_> =
+        pieces.iter().map(|piece| [piece[0], piece[piece.len() - 1]].map(&mut joint)).collect();
+    let order = join::order(&ends).map_err(|why| match why {
+        join::Fault::Branch(_) => fault("paths that branch"),
+        join::Fault::Separate(_) => fault("separate paths"),
+    })?;
+    let mut line = join::follow(&order, pieces);
+    let last = line.len() - 1;
+    if within(gap, &line[0], &line[last]) {
+        line[last] = line[0];
+    }
+    Ok(line)
+}
