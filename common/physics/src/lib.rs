@@ -1,0 +1,66 @@
+//! The physics of Constraint Labs. It has no files, clock or graphics. Units are SI and z is up.
+//!
+//! A [`System`] holds particles and all that acts on them. A [`Simulation`] steps it by a
+//! [`Method`] and keeps the energy [`Accounts`].
+//!
+//! ```
+//! use physics::{Method, Rod, Simulation, System, Vec3};
+//!
+//! let mut system = System::default();
+//! let pivot = system.particles.add(Vec3::zeros(), 1.0);
+//! let bob = system.particles.add(Vec3::x(), 1.0);
+//! system.particles.pin(pivot);
+//! system.rods.push(Rod::new(pivot, bob, 1.0));
+//!
+//! let mut pendulum = Simulation::new(system, Method::default())?;
+//! for _ in 0..1000 {
+//!     pendulum.step();
+//! }
+//! assert!(pendulum.accounts().error().abs() < 1e-6);
+//! # Ok::<(), physics::Refusal>(())
+//! ```
+//!
+//! A good order to read in: `particles`, `force`, `world`, `integrator`, `constraint`,
+//! `wire/bead`, `spring`, then the files in `solver`.
+
+mod actions;
+pub mod cloth;
+mod constraint;
+pub mod constraints;
+pub mod contact;
+mod cut;
+mod energy;
+mod force;
+mod implicit;
+mod integrator;
+mod linear;
+mod method;
+mod particles;
+mod simulation;
+mod solver;
+mod spring;
+mod stability;
+mod system;
+mod verlet;
+pub mod wire;
+mod world;
+
+pub use constraint::{Constraint, MAX_PARTICLES};
+pub use cut::Stroke;
+pub use energy::{Accounts, Energy};
+pub use force::{Flow, Force, State};
+pub use method::{Feedback, Integrator, Method, Refusal, Solver};
+pub use particles::Particles;
+pub use simulation::{Simulation, Stepper, Troubles};
+pub use solver::dense::{Dense, dense_multipliers};
+pub use solver::reactions::Reactions;
+pub use solver::settle::settled;
+pub use spring::Spring;
+pub use stability::fastest_frequency;
+pub use system::{Grab, Mouse, Rod, System};
+pub use world::World;
+
+/// A position, velocity, force or direction.
+pub type Vec3 = nalgebra::Vector3<f64>;
+/// A 3×3 matrix.
+pub type Mat3 = nalgebra::Matrix3<f64>;

@@ -1,0 +1,165 @@
+//! Making a cloth from a grid or a triangle mesh.
+
+use super::{Cloth, Group, Kind, Link, LinkSettings, Membrane, Model};
+use crate::{Particles, Vec3};
+
+impl Cloth {
+    /// A grid of `columns` × `rows` particles, each at least 2, from `origin` along two `edges`.
+    /// Returns the cloth and its particles, which have `mass` kilograms in all.
+    pub fn from_grid(
+        [columns, rows]: [usize; 2],
+        origin: Vec3,
+        edges: [Vec3; 2],
+        mass: f64,
+        model: Model,
+    ) -> (Self, Particles) {
+        let share = |k: usize, count: usize| k as f64 / (count - 1) as f64;
+        let place = |k| {
+            origin + share(k % columns, columns) * edges[0] + share(k / columns, rows) * edges[1]
+        };
+        let x: Vec<Vec3> = (0..columns * rows).map(place).collect();
+        let index = |i: usize, j: usize| (i + j * columns) as u32;
+
+        // Each family of links joins (i, j) + from to (i, j) + to, and needs two colours: along a
+        // line of them, the links take turns.
+        let families = [
+            (Kind::Structural, [0, 0], [1, 0]),
+            (Kind::Structural, [0, 0], [0, 1]),
+            (Kind::Shear, [0, 0], [1, 1]),
+            (Kind::Shear, [1, 0], [0, 1]),
+            (Kind::Bend, [0, 0], [2, 0]),
+            (Kind::Bend, [0, 0], [0, 2]),
+        ];
+        let mut groups = Vec::new();
+        for (kind, from, to) in families {
+            // The links of a family are all as long as its first, to the last bit.
+            let step = |axis: usize, count| {
+                (share(to[axis], count) - share(from[axis], count)) * edges[axis]
+            };
+            let rest = (step(0, columns) + step(1, rows)).norm();
+            for colour in 0..2 {
+                let mut links = Vec::new();
+                for j in 0..rows - to[1] {
+                    for i in 0..columns - to[0].max(from[0]) {
+                        if if to[1] == 0 { i / to[0] } else { j / to[1] } % 2 == colour {
+                            let (a, b) =
+                                (index(i + from[0], j + from[1]), index(i + to[0], j + to[1]));
+                            links.push(Link { a, b, rest });
+                        }
+                    }
+                }
+                links.shrink_to_fit();
+                groups.push(Group { kind, links });
+            }
+        }
+        // The diagonals alternate like a chessboard, so that no direction is favoured.
+        let mut triangles = Vec::with_capacity(2 * (columns - 1) * (rows - 1));
+        for j in 0..rows - 1 {
+            for i in 0..columns - 1 {
+                let [a, b, c, d] =
+                    [index(i, j), index(i + 1, j), index(i + 1, j + 1), index(i, j + 1)];
+                triangles.extend(if (i + j) % 2 == 0 {
+                    [[a, b, c], [a, c, d]]
+                } else {
+                    [[a, b, d], [b, c, d]]
+                });
+            }
+        }
+        Self::assemble(x, Some([columns, rows]), groups, triangles, mass, model)
+    }
+
+    /// A cloth on a mesh whose triangles all have some area. Its edges are the structural links.
+    /// A bend link joins the far corners of each two triangles that share an edge. Triangles
+    /// cannot shear without stretching, so there are no shear links.
+    pub fn from_mesh(
+        x: Vec<Vec3>,
+        triangles: &[[usize; 3]],
+        mass: f64,
+        model: Model,
+    ) -> (Self, Particles) {
+        let triangles: Vec<[u32; 3]> = triangles.iter().map(|t| t.map(|i| i as u32)).collect();
+        let sorted = |a: u32, b: u32| [a.min(b), a.max(b)];
+        let sides =
+            |&[a, b, c]: &[u32; 3]| [(sorted(a, b), c), (sorted(b, c), a), (sorted(c, a), b)];
+        let mut sides: Vec<([u32; 2], u32)> = triangles.iter().flat_map(sides).collect();
+        sides.sort_unstable();
+        let shared = sides.windows(2).filter(|two| two[0].0 == two[1].0);
+        let mut bends: Vec<[u32; 2]> = shared.map(|two| sorted(two[0].1, two[1].1)).collect();
+        let mut edges: Vec<[u32; 2]> = sides.iter().map(|side| side.0).collect();
+        edges.dedup();
+        bends.sort_unstable();
+        bends.dedup();
+        bends.retain(|&[a, b]| {
+            x[a as usize] != x[b as usize] && edges.binary_search(&[a, b]).is_err()
+        });
+        let mut groups = colour(Kind::Structural, &edges, &x);
+        groups.extend(colour(Kind::Bend, &bends, &x));
+        Self::assemble(x, None, groups, triangles, mass, model)
+    }
+
+    /// Links and springs share the mass equally. Finite elements give each corner a third of its
+    /// triangle's, so that the answer does not depend on the mesh.
+    fn assemble(
+        x: Vec<Vec3>,
+        grid: Option<[usize; 2]>,
+        groups: Vec<Group>,
+        triangles: Vec<[u32; 3]>,
+        mass: f64,
+        model: Model,
+    ) -> (Self, Particles) {
+        let count = x.len();
+        let (mut shares, mut membrane) = (vec![1.0; count], Membrane::default());
+        if let Model::Fem(material) = model {
+            membrane = Membrane::new(material, &x, &triangles);
+            shares.fill(0.0);
+            for triangle in &triangles {
+                let [a, b, c] = triangle.map(|i| x[i as usize]);
+                triangle.iter().for_each(|&i| shares[i as usize] += (b - a).cross(&(c - a)).norm());
+            }
+            // A vertex in no triangle still needs some mass.
+            let least =
+                shares.iter().copied().filter(|&share| share > 0.0).fold(f64::MAX, f64::min);
+            shares.iter_mut().for_each(|share| *share = share.max(least));
+        }
+        let total: f64 = shares.iter().sum();
+        let mass: Vec<f64> = shares.into_iter().map(|share| mass * share / total).collect();
+        let w = mass.iter().map(|m| 1.0 / m).collect();
+        let particles =
+            Particles { x, v: vec![Vec3::zeros(); count], mass, w, radius: vec![0.0; count] };
+        let cloth = Self {
+            kinds: [LinkSettings { on: true, stiffness: 500.0, damping: 0.0, rigidity: 1.0 }; 3],
+            stretch_limit: None,
+            snap_strain: None,
+            wind: None,
+            self_collision: None,
+            tethers: false,
+            model,
+            membrane,
+            grid,
+            count,
+            groups,
+            triangles,
+        };
+        (cloth, particles)
+    }
+}
+
+/// Greedy graph colouring: each link takes the first colour that neither of its ends has yet.
+fn colour(kind: Kind, pairs: &[[u32; 2]], x: &[Vec3]) -> Vec<Group> {
+    let mut groups: Vec<Group> = Vec::new();
+    let mut taken = vec![0_u64; x.len()];
+    for &[a, b] in pairs {
+        let ends = [a as usize, b as usize];
+        let mut colour = (taken[ends[0]] | taken[ends[1]]).trailing_ones() as usize;
+        if colour < 64 {
+            ends.iter().for_each(|&i| taken[i] |= 1 << colour);
+        } else {
+            colour = groups.len(); // at a hub with this many links, each further one goes alone
+        }
+        if colour == groups.len() {
+            groups.push(Group { kind, links: Vec::new() });
+        }
+        groups[colour].links.push(Link { a, b, rest: (x[ends[1]] - x[ends[0]]).norm() });
+    }
+    groups
+}

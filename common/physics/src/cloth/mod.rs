@@ -1,0 +1,209 @@
+//! Cloth: a grid or mesh of particles, with links between them and triangles over them.
+//!
+//! A cloth's particles are the first in the system. It always has links of all three kinds, even
+//! those switched off, so a kind that is switched on after a cut does not bridge the gap.
+
+mod build;
+mod links;
+mod membrane;
+mod self_collision;
+mod tear;
+mod wind;
+
+pub use membrane::{Elasticity, Law};
+pub(crate) use self_collision::Collider;
+pub use self_collision::SelfCollision;
+pub use wind::Wind;
+
+use crate::constraints::Distance;
+use crate::{Flow, State, Vec3};
+use membrane::Membrane;
+
+/// What a link is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Between neighbours: resists stretching.
+    Structural,
+    /// Across a cell of the grid: resists shearing.
+    Shear,
+    /// Between particles two apart: resists folding.
+    Bend,
+}
+
+impl Kind {
+    /// All three, in the order of [`Cloth::kinds`].
+    pub const ALL: [Kind; 3] = [Kind::Structural, Kind::Shear, Kind::Bend];
+
+    /// Its name in scene files.
+    pub fn name(self) -> &'static str {
+        ["structural", "shear", "bend"][self as usize]
+    }
+}
+
+/// What holds the cloth together.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Model {
+    /// Each link is a hard constraint.
+    Links,
+    /// Each link is a damped spring.
+    Springs,
+    /// Each triangle is a finite element.
+    Fem(Elasticity),
+}
+
+/// The settings of one kind of link.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LinkSettings {
+    /// Whether these links act.
+    pub on: bool,
+    /// As a spring: ks, N/m.
+    pub stiffness: f64,
+    /// As a spring: kd, N s/m.
+    pub damping: f64,
+    /// Under projection: the share of its error that each pass removes, from 0 to 1.
+    pub rigidity: f64,
+}
+
+/// Two particles and the distance at which they rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    pub(crate) a: u32,
+    pub(crate) b: u32,
+    pub(crate) rest: f64,
+}
+
+impl Link {
+    /// Its two particles.
+    #[inline]
+    pub fn ends(&self) -> [usize; 2] {
+        [self.a as usize, self.b as usize]
+    }
+
+    /// length / rest − 1.
+    #[inline]
+    pub fn strain(&self, x: &[Vec3]) -> f64 {
+        (x[self.b as usize] - x[self.a as usize]).norm() / self.rest - 1.0
+    }
+
+    #[inline]
+    pub(crate) fn distance(&self) -> Distance {
+        Distance::new(self.a as usize, self.b as usize, self.rest)
+    }
+}
+
+/// Links of one kind and one colour: no two share a particle. Relaxing colour by colour favours
+/// no direction. Row by row, a cloth with rigid shear links can explode.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub kind: Kind,
+    pub links: Vec<Link>,
+}
+
+/// A piece of cloth.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Cloth {
+    /// The settings of the structural, shear and bend links.
+    pub kinds: [LinkSettings; 3],
+    /// As springs: the strain past which a link is pulled back after each substep.
+    pub stretch_limit: Option<f64>,
+    /// The strain past which a link snaps.
+    pub snap_strain: Option<f64>,
+    /// The air that blows on it.
+    pub wind: Option<Wind>,
+    /// Whether it keeps clear of itself.
+    pub self_collision: Option<SelfCollision>,
+    /// Whether projection and XPBD keep each particle within reach of the pins.
+    pub tethers: bool,
+    model: Model,
+    pub(crate) membrane: Membrane,
+    /// The particles along i and j of a grid. Particle (i, j) has the index i + j × columns.
+    pub(crate) grid: Option<[usize; 2]>,
+    count: usize,
+    pub(crate) groups: Vec<Group>,
+    pub(crate) triangles: Vec<[u32; 3]>,
+}
+
+impl Cloth {
+    /// How many particles it has.
+    pub fn particle_count(&self) -> usize {
+        self.count
+    }
+
+    /// The number of particles along i and j, unless it came from a mesh.
+    pub fn grid(&self) -> Option<[usize; 2]> {
+        self.grid
+    }
+
+    /// What holds it together.
+    pub fn model(&self) -> Model {
+        self.model
+    }
+
+    /// The triangles that are still whole.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The whole links of one kind, whether or not it is switched on.
+    pub fn links(&self, kind: Kind) -> impl Iterator<Item = &Link> {
+        self.groups.iter().filter(move |group| group.kind == kind).flat_map(|group| &group.links)
+    }
+
+    /// How many links are whole and switched on.
+    pub fn link_count(&self) -> usize {
+        self.active_groups().map(|group| group.links.len()).sum()
+    }
+
+    /// The mean and the largest |strain| of the structural links.
+    pub fn strain(&self, x: &[Vec3]) -> [f64; 2] {
+        let (mut sum, mut most, mut count) = (0.0, 0.0_f64, 0);
+        for link in self.links(Kind::Structural) {
+            let strain = link.strain(x).abs();
+            (sum, most, count) = (sum + strain, most.max(strain), count + 1);
+        }
+        [sum / f64::from(count.max(1)), most]
+    }
+
+    /// The von Mises stress in each whole triangle, N/m. Empty unless the model is FEM.
+    pub fn stress(&self, x: &[Vec3]) -> Vec<f64> {
+        self.membrane.stress(x)
+    }
+
+    /// The groups that are switched on. Under FEM the structural links only mark the edges.
+    pub(crate) fn active_groups(&self) -> impl Iterator<Item = &Group> {
+        self.groups.iter().filter(|group| match self.model {
+            Model::Fem(_) => group.kind == Kind::Structural,
+            _ => self.kinds[group.kind as usize].on,
+        })
+    }
+
+    pub(crate) fn rigid_groups(&self) -> impl Iterator<Item = &Group> {
+        self.active_groups().filter(|_| self.model == Model::Links)
+    }
+
+    pub(crate) fn spring_groups(&self) -> impl Iterator<Item = (&Group, LinkSettings)> {
+        let springs = self.active_groups().filter(|_| self.model == Model::Springs);
+        springs.map(|group| (group, self.kinds[group.kind as usize]))
+    }
+
+    /// Adds the forces on the triangles: the wind's and the finite elements'.
+    pub(crate) fn surface_forces(&self, state: State, f: &mut [Vec3]) -> Flow {
+        let wind = self.wind.map_or(Flow::NONE, |wind| wind.blow(&self.triangles, state, f));
+        wind + self.membrane.apply(state, f)
+    }
+
+    /// The elastic energy, J.
+    pub(crate) fn potential(&self, state: State) -> f64 {
+        self.spring_energy(state.x) + self.membrane.potential(state)
+    }
+
+    /// Takes over the cuts and tears of `old`, which has the same particles.
+    pub(crate) fn carry_on(&mut self, old: &Cloth) {
+        self.groups.clone_from(&old.groups);
+        self.triangles.clone_from(&old.triangles);
+        self.membrane.keep_only(&self.triangles);
+    }
+}

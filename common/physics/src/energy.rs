@@ -1,0 +1,145 @@
+//! The energy accounts. Losses and inputs each come from their own law, so what is left over is
+//! the error of the method. The state is never adjusted to make the books balance.
+
+use crate::Flow;
+
+/// The energy stored at one instant, J.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Energy {
+    /// Σ ½ m v².
+    pub kinetic: f64,
+    /// Measured from the world's `zero_height`.
+    pub gravitational: f64,
+    /// In springs, cloth, penalty springs and forces of your own.
+    pub elastic: f64,
+}
+
+impl Energy {
+    /// Gravitational plus elastic.
+    pub fn potential(&self) -> f64 {
+        self.gravitational + self.elastic
+    }
+
+    /// E.
+    pub fn total(&self) -> f64 {
+        self.kinetic + self.gravitational + self.elastic
+    }
+}
+
+/// Where the energy of a run has gone, in J. The statistics are over every step.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Accounts {
+    /// Stored at the start.
+    pub initial: Energy,
+    /// Stored now.
+    pub now: Energy,
+    /// Taken by physics: drag, dampers, impacts, friction, cuts and pinning.
+    pub lost: f64,
+    /// Put in by the mouse, the wind and edited parameters.
+    pub input: f64,
+    /// The largest kinetic energy so far.
+    pub most_kinetic: f64,
+    total: Range,
+    errors: Range,
+    sum: f64,
+    count: u64,
+    starting_scale: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Range(f64, f64);
+
+impl Range {
+    #[inline]
+    fn include(&mut self, value: f64) {
+        if value < self.0 {
+            self.0 = value;
+        }
+        if value > self.1 {
+            self.1 = value;
+        }
+    }
+}
+
+impl Accounts {
+    /// `weight_times_size` is the energy of a fall through the whole scene.
+    pub(crate) fn open(initial: Energy, weight_times_size: f64) -> Self {
+        let total = initial.total();
+        Self {
+            initial,
+            now: initial,
+            lost: 0.0,
+            input: 0.0,
+            most_kinetic: initial.kinetic,
+            total: Range(total, total),
+            errors: Range(0.0, 0.0),
+            sum: total,
+            count: 1,
+            starting_scale: initial.kinetic.max(initial.elastic).max(weight_times_size).max(1e-3),
+        }
+    }
+
+    /// Books what flowed out and in, and the energy that is left.
+    #[inline]
+    pub(crate) fn book(&mut self, flow: Flow, now: Energy) {
+        self.lost += flow.lost;
+        self.input += flow.input;
+        self.now = now;
+    }
+
+    /// Adds the present state to the statistics.
+    #[inline]
+    pub(crate) fn end_step(&mut self) {
+        let total = self.now.total();
+        self.total.include(total);
+        self.errors.include(self.error());
+        if self.now.kinetic > self.most_kinetic {
+            self.most_kinetic = self.now.kinetic;
+        }
+        self.sum += total;
+        self.count += 1;
+    }
+
+    /// E − E₀ − input + lost: what the method has made up (positive) or thrown away (negative).
+    #[inline]
+    pub fn error(&self) -> f64 {
+        self.now.total() - self.initial.total() - self.input + self.lost
+    }
+
+    /// The mean of E.
+    pub fn mean(&self) -> f64 {
+        self.sum / self.count as f64
+    }
+
+    /// (max E − min E) / |mean E|, or `None` where the mean is zero. It depends on the zero of
+    /// height and on the length of the run.
+    pub fn variation(&self) -> Option<f64> {
+        self.relative(self.total)
+    }
+
+    /// (max error − min error) / |mean E|: the variation that is left once physical losses and
+    /// inputs are allowed for.
+    pub fn error_variation(&self) -> Option<f64> {
+        self.relative(self.errors)
+    }
+
+    fn relative(&self, Range(least, most): Range) -> Option<f64> {
+        Some((most - least) / self.mean().abs()).filter(|ratio| ratio.is_finite())
+    }
+
+    /// A size to judge errors by, never zero: the largest of the starting kinetic and elastic
+    /// energy, the weight times the size of the scene, the input, and 1 mJ.
+    #[inline]
+    pub fn scale(&self) -> f64 {
+        if self.input > self.starting_scale { self.input } else { self.starting_scale }
+    }
+
+    /// Whether the energy is not finite, or its error has passed a million times the scale.
+    #[inline]
+    pub fn diverged(&self) -> bool {
+        let error = self.error().abs();
+        !error.is_finite() || error > 1e6 * self.scale()
+    }
+}

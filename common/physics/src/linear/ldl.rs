@@ -1,0 +1,145 @@
+//! A sparse factorisation A = L D Lᵀ of a symmetric matrix that may be singular.
+//!
+//! The pattern is analysed once, and a factorisation then allocates nothing. Library Cholesky
+//! routines stop at a zero pivot. Here one marks a redundant constraint, and we carry on.
+
+/// The factors, with rows renumbered so that L stays sparse.
+#[derive(Clone, Default)]
+pub(crate) struct Ldl {
+    /// The new number of each row.
+    rank: Vec<u32>,
+    /// L below its diagonal, by columns: column j is `column[j]..column[j + 1]` of `cells`.
+    column: Vec<u32>,
+    /// The (row, column) of each cell.
+    cells: Vec<[u32; 2]>,
+    /// L by rows: row k's cells are `by_row[row[k]..row[k + 1]]`, from left to right.
+    row: Vec<u32>,
+    by_row: Vec<u32>,
+    /// The diagonal, then the cells. A is written here, and `factor` turns it into 1/D and L.
+    pub values: Vec<f64>,
+    work: Vec<f64>,
+}
+
+impl Ldl {
+    /// Plans for an n×n matrix that is non-zero on its diagonal and at `pairs`. Gives up if L
+    /// would have more than `most` cells.
+    pub fn analyse(n: usize, pairs: &[[u32; 2]], most: usize) -> Option<Self> {
+        let rank = fill_reducing_order(n, pairs);
+        let mut left_of: Vec<Vec<u32>> = vec![Vec::new(); n];
+        for pair in pairs {
+            let [a, b] = pair.map(|i| rank[i as usize]);
+            left_of[a.max(b) as usize].push(a.min(b));
+        }
+        // Eliminating column j passes its pattern on to its parent: the first row below it that it
+        // touches. So row k of L is all that its own entries reach by climbing from parent to parent.
+        let (mut parent, mut seen) = (vec![u32::MAX; n], vec![u32::MAX; n]);
+        let (mut row, mut columns, mut column) = (vec![0], Vec::new(), vec![0; n + 1]);
+        for k in 0..n as u32 {
+            seen[k as usize] = k;
+            for &start in &left_of[k as usize] {
+                let mut j = start as usize;
+                while seen[j] != k {
+                    seen[j] = k;
+                    columns.push(j as u32);
+                    column[j + 1] += 1;
+                    parent[j] = parent[j].min(k);
+                    j = parent[j] as usize;
+                }
+            }
+            if columns.len() > most {
+                return None;
+            }
+            columns[row[k as usize] as usize..].sort_unstable();
+            row.push(columns.len() as u32);
+        }
+        for j in 0..n {
+            column[j + 1] += column[j];
+        }
+        let (mut next, mut cells) = (column.clone(), vec![[0; 2]; columns.len()]);
+        let mut by_row = columns;
+        for k in 0..n {
+            for slot in &mut by_row[row[k] as usize..row[k + 1] as usize] {
+                let j = std::mem::replace(slot, next[*slot as usize]);
+                cells[*slot as usize] = [k as u32, j];
+                next[j as usize] += 1;
+            }
+        }
+        let values = vec![0.0; n + cells.len()];
+        Some(Self { rank, column, cells, row, by_row, values, work: vec![0.0; n] })
+    }
+
+    /// Where A[a][b] belongs in `values`.
+    pub fn slot(&self, a: u32, b: u32) -> usize {
+        let (a, b) = (self.rank[a as usize], self.rank[b as usize]);
+        let j = a.min(b) as usize;
+        if a == b {
+            return j;
+        }
+        let (start, end) = (self.column[j] as usize, self.column[j + 1] as usize);
+        self.rank.len() + start + self.cells[start..end].partition_point(|cell| cell[0] < a.max(b))
+    }
+
+    /// Factors in place, row by row. A row whose pivot is not above its `floor` (in the order of
+    /// `values`) is left out, so that its unknown is zero. Returns how many were.
+    pub fn factor(&mut self, floor: &[f64]) -> usize {
+        let (diagonal, l) = self.values.split_at_mut(self.rank.len());
+        let (y, mut dropped) = (&mut self.work[..], 0);
+        y.fill(0.0);
+        for (k, span) in self.row.windows(2).enumerate() {
+            let mut pivot = diagonal[k];
+            for &cell in &self.by_row[span[0] as usize..span[1] as usize] {
+                let cell = cell as usize;
+                let j = self.cells[cell][1] as usize;
+                let ld = l[cell] - std::mem::take(&mut y[j]); // L[k][j] D[j]
+                for above in self.column[j] as usize..cell {
+                    y[self.cells[above][0] as usize] += l[above] * ld;
+                }
+                l[cell] = ld * diagonal[j];
+                pivot -= l[cell] * ld;
+            }
+            if pivot > floor[k] {
+                diagonal[k] = 1.0 / pivot;
+            } else {
+                diagonal[k] = 0.0;
+                dropped += 1;
+            }
+        }
+        dropped
+    }
+
+    /// Replaces b by A⁻¹ b.
+    pub fn solve(&mut self, b: &mut [f64]) {
+        let (inverse_d, l) = self.values.split_at(self.rank.len());
+        let y = &mut self.work[..];
+        for (b, &k) in b.iter().zip(&self.rank) {
+            y[k as usize] = *b;
+        }
+        for (&[k, j], l) in self.cells.iter().zip(l) {
+            y[k as usize] -= l * y[j as usize];
+        }
+        for (y, inverse_d) in y.iter_mut().zip(inverse_d) {
+            *y *= inverse_d;
+        }
+        for (&[k, j], l) in self.cells.iter().zip(l).rev() {
+            y[j as usize] -= l * y[k as usize];
+        }
+        for (b, &k) in b.iter_mut().zip(&self.rank) {
+            *b = y[k as usize];
+        }
+    }
+}
+
+/// The place of each row in an approximate-minimum-degree order.
+fn fill_reducing_order(n: usize, pairs: &[[u32; 2]]) -> Vec<u32> {
+    let both_ways = pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]);
+    let mut entries: Vec<[u32; 2]> = both_ways.chain((0..n as u32).map(|i| [i, i])).collect();
+    entries.sort_unstable();
+    entries.dedup();
+    let starts: Vec<usize> =
+        (0..=n).map(|j| entries.partition_point(|entry| (entry[0] as usize) < j)).collect();
+    let rows: Vec<usize> = entries.iter().map(|entry| entry[1] as usize).collect();
+    match amd::order(n, &starts, &rows, &amd::Control::default()) {
+        Ok((_, rank, _)) => rank.into_iter().map(|k| k as u32).collect(),
+        Err(_) => (0..n as u32).collect(),
+    }
+}

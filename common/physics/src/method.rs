@@ -1,0 +1,188 @@
+//! The choices that say how a system is stepped.
+
+use std::fmt;
+
+/// How the state is advanced through time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Integrator {
+    /// Explicit Euler.
+    Euler,
+    /// Symplectic (semi-implicit) Euler.
+    SymplecticEuler,
+    /// The explicit midpoint method.
+    Midpoint,
+    /// Classical fourth-order Runge–Kutta.
+    Rk4,
+    /// Position Verlet.
+    Verlet,
+    /// Implicit (backward) Euler.
+    ImplicitEuler,
+    /// The implicit midpoint rule.
+    ImplicitMidpoint,
+}
+
+impl Integrator {
+    /// Every integrator.
+    pub const ALL: &[Integrator] = &[
+        Self::Euler,
+        Self::SymplecticEuler,
+        Self::Midpoint,
+        Self::Rk4,
+        Self::Verlet,
+        Self::ImplicitEuler,
+        Self::ImplicitMidpoint,
+    ];
+
+    /// Its name in scene files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Euler => "euler",
+            Self::SymplecticEuler => "symplectic-euler",
+            Self::Midpoint => "midpoint",
+            Self::Rk4 => "rk4",
+            Self::Verlet => "verlet",
+            Self::ImplicitEuler => "implicit-euler",
+            Self::ImplicitMidpoint => "implicit-midpoint",
+        }
+    }
+
+    /// Whether a step solves for its own end state.
+    pub fn is_implicit(self) -> bool {
+        matches!(self, Self::ImplicitEuler | Self::ImplicitMidpoint)
+    }
+
+    /// The largest ω dt at which an undamped oscillator stays bounded. It is zero for the methods
+    /// that gain energy at any step.
+    pub fn stability_limit(self) -> f64 {
+        match self {
+            Self::Euler | Self::Midpoint => 0.0,
+            Self::SymplecticEuler | Self::Verlet => 2.0,
+            Self::Rk4 => 8.0_f64.sqrt(),
+            Self::ImplicitEuler | Self::ImplicitMidpoint => f64::INFINITY,
+        }
+    }
+}
+
+/// How hard constraints are held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Solver {
+    /// Lagrange multipliers on the accelerations, with feedback against drift.
+    Multiplier,
+    /// Stiff damped springs in their place.
+    Penalty,
+    /// Step, then move the positions back onto the constraints (PBD).
+    Projection,
+    /// Extended position-based dynamics.
+    Xpbd,
+    /// Constrained velocity Verlet.
+    Rattle,
+}
+
+impl Solver {
+    /// Every solver.
+    pub const ALL: &[Solver] =
+        &[Self::Multiplier, Self::Penalty, Self::Projection, Self::Xpbd, Self::Rattle];
+
+    /// Its name in scene files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Multiplier => "multiplier",
+            Self::Penalty => "penalty",
+            Self::Projection => "projection",
+            Self::Xpbd => "xpbd",
+            Self::Rattle => "rattle",
+        }
+    }
+
+    /// Whether it steps with the chosen integrator, rather than one of its own.
+    pub fn uses_integrator(self) -> bool {
+        !matches!(self, Self::Xpbd | Self::Rattle)
+    }
+}
+
+/// The gains that pull a drifting constraint back: C̈ = −ks C − kd Ċ. They are per unit mass, so
+/// they suit any scene. The default is critically damped, at 100 rad/s.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Feedback {
+    /// ks, 1/s².
+    pub stiffness: f64,
+    /// kd, 1/s.
+    pub damping: f64,
+}
+
+impl Feedback {
+    /// No feedback.
+    pub const NONE: Feedback = Feedback { stiffness: 0.0, damping: 0.0 };
+}
+
+/// How a system is stepped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Method {
+    /// The step, s.
+    pub dt: f64,
+    /// How hard constraints are held.
+    pub solver: Solver,
+    /// How the state advances. XPBD and RATTLE ignore it.
+    pub integrator: Integrator,
+    /// Each step is made of this many equal substeps.
+    pub substeps: usize,
+    /// Passes over the constraints in each substep of projection or XPBD.
+    pub iterations: usize,
+    /// The multiplier solver's feedback, and the penalty solver's springs.
+    pub feedback: Feedback,
+    /// Whether a large cloth may take the fast path.
+    pub fast: bool,
+}
+
+impl Default for Method {
+    fn default() -> Self {
+        Self {
+            dt: 0.001,
+            solver: Solver::Multiplier,
+            integrator: Integrator::Rk4,
+            substeps: 1,
+            iterations: 1,
+            feedback: Feedback { stiffness: 1e4, damping: 200.0 },
+            fast: true,
+        }
+    }
+}
+
+impl Method {
+    /// The integrator's name or, where the solver brings its own, the solver's.
+    pub fn name(&self) -> &'static str {
+        if self.solver.uses_integrator() { self.integrator.name() } else { self.solver.name() }
+    }
+
+    /// The length of a substep, s.
+    pub fn substep(&self) -> f64 {
+        self.dt / self.substeps as f64
+    }
+}
+
+/// Why a system cannot be simulated as asked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// What is wrong.
+    pub cause: String,
+    /// What to do about it.
+    pub fix: String,
+}
+
+impl Refusal {
+    pub(crate) fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { cause: cause.into(), fix: fix.into() }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}; {}", self.cause, self.fix)
+    }
+}
+
+impl std::error::Error for Refusal {}

@@ -1,0 +1,286 @@
+//! A system in motion. The window, `run`, `sweep` and the checker all call this one `step`.
+
+use crate::cloth::Collider;
+use crate::contact::Impact;
+use crate::solver::Workspace;
+use crate::solver::reactions::reactions;
+use crate::{
+    Accounts, Energy, Flow, Force, MAX_PARTICLES, Method, Reactions, Refusal, Solver, System, Vec3,
+};
+
+/// A whole step of your own, in place of the solver. The energy accounts are kept as usual.
+pub trait Stepper: Send + Sync {
+    /// Advances the system's particles from `time` by `dt`, and returns the energy that physics
+    /// took and the user gave meanwhile, in J.
+    fn step(&self, system: &mut System, time: f64, dt: f64) -> Flow;
+}
+
+/// The Newton solves (RATTLE's, or an implicit integrator's) that did not converge.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Troubles {
+    /// How many.
+    pub unconverged: u64,
+    /// When the first was, s.
+    pub first_time: f64,
+    /// The largest residual that one left.
+    pub worst_residual: f64,
+}
+
+/// A system, the method that steps it, and its energy accounts.
+#[derive(Clone)]
+pub struct Simulation {
+    pub(crate) system: System,
+    pub(crate) method: Method,
+    pub(crate) work: Workspace,
+    pub(crate) accounts: Accounts,
+    pub(crate) collider: Collider,
+    /// The time and step count at which dt last changed. Counting from there adds up no rounding.
+    pub(crate) epoch: (f64, u64),
+    /// Whether the state was set from outside, and may be somewhere that a step would not leave it.
+    pub(crate) fresh: bool,
+    steps: u64,
+    constraint_error: f64,
+    worst_constraint_error: f64,
+    troubles: Troubles,
+}
+
+impl Simulation {
+    /// Starts at time zero.
+    pub fn new(system: System, method: Method) -> Result<Self, Refusal> {
+        check(&system, &method)?;
+        let mut work = Workspace::default();
+        work.prepare(&system, &method)?;
+        let [low, high] = system.bounds();
+        let weight = system.particles.mass.iter().sum::<f64>() * system.world.gravity.norm();
+        let energy = energy(&system, &method, &work, 0.0);
+        Ok(Self {
+            accounts: Accounts::open(energy, weight * (high - low).norm()),
+            constraint_error: system.constraint_error(),
+            collider: Collider::default(),
+            epoch: (0.0, 0),
+            fresh: true,
+            steps: 0,
+            worst_constraint_error: 0.0,
+            troubles: Troubles::default(),
+            system,
+            method,
+            work,
+        })
+    }
+
+    /// Advances by one step dt.
+    pub fn step(&mut self) {
+        if self.fresh {
+            self.make_ready();
+        }
+        let (start, h) = (self.time(), self.method.substep());
+        let mut flow = self.steer();
+        for k in 0..self.method.substeps {
+            flow += self.substep(start + k as f64 * h);
+        }
+        flow += self.damp_per_step();
+        self.steps += 1;
+        self.accounts.book(flow, self.energy());
+        self.snap_links();
+        self.accounts.end_step();
+        self.constraint_error = self.system.constraint_error();
+        if self.constraint_error > self.worst_constraint_error {
+            self.worst_constraint_error = self.constraint_error;
+        }
+    }
+
+    #[inline]
+    fn substep(&mut self, t: f64) -> Flow {
+        let Self { system, method, work, .. } = self;
+        if let Some(stepper) = system.stepper.clone() {
+            let flow = stepper.step(system, t, method.substep());
+            system.catch_up(method.substep());
+            return flow;
+        }
+        let mut flow = work.substep(system, method, t);
+        if let Some(cloth) = &system.cloth {
+            let limited = cloth.limit_stretch(&mut system.particles, method);
+            let collided = self.collider.separate(system, method);
+            flow += collided.unwrap_or(Flow::NONE);
+            if limited || collided.is_some() {
+                // Either may have moved a particle into an obstacle.
+                if system.has_surfaces() {
+                    work.pushes.lift_out(system);
+                }
+                work.forget();
+            }
+        }
+        if let Some(residual) = work.unconverged.take() {
+            let troubles = &mut self.troubles;
+            if troubles.unconverged == 0 {
+                troubles.first_time = t;
+            }
+            troubles.unconverged += 1;
+            troubles.worst_residual = troubles.worst_residual.max(residual);
+        }
+        flow
+    }
+
+    /// Moves a particle that starts inside an obstacle out of it, and RATTLE's start onto the
+    /// constraints. Left to the step, either would turn the distance into a speed.
+    fn make_ready(&mut self) {
+        self.fresh = false;
+        if self.system.stepper.is_some() {
+            return;
+        }
+        if self.method.solver == Solver::Rattle
+            && self.system.constraint_error() > 1e-9
+            && let Ok(settled) = crate::settled(&self.system)
+        {
+            self.system = settled;
+        }
+        if self.system.has_surfaces() {
+            self.work.pushes.lift_out(&mut self.system);
+        }
+    }
+
+    /// Sets the velocity at which a dragged pin or obstacle glides towards the mouse. A jump
+    /// would be a speed that depends on dt.
+    #[inline]
+    fn steer(&mut self) -> Flow {
+        const LAG: f64 = 0.04; // s
+        let (system, dt) = (&mut self.system, self.method.dt);
+        let glide = |from: Vec3, to: Vec3| (to - from) * -(-dt / LAG).exp_m1() / dt;
+        for obstacle in &mut system.obstacles {
+            obstacle.target = obstacle.target.filter(|to| (to - obstacle.center).norm() > 1e-9);
+            obstacle.velocity =
+                obstacle.target.map_or(Vec3::zeros(), |to| glide(obstacle.center, to));
+        }
+        let (Some(pin), Some(grab)) = (system.dragged_pin(), system.mouse.grab) else {
+            return Flow::NONE;
+        };
+        let particles = &mut system.particles;
+        let before = particles.v[pin].norm_squared();
+        particles.v[pin] = glide(particles.x[pin], grab.target);
+        self.work.forget();
+        Flow::input(0.5 * particles.mass[pin] * (particles.v[pin].norm_squared() - before))
+    }
+
+    #[inline]
+    fn damp_per_step(&mut self) -> Flow {
+        let (keep, particles) = (self.system.world.keep_per_step, &mut self.system.particles);
+        if keep == 1.0 {
+            return Flow::NONE;
+        }
+        let lost = (1.0 - keep * keep) * particles.kinetic_energy();
+        particles.v.iter_mut().for_each(|v| *v *= keep);
+        Flow::lost(lost)
+    }
+
+    #[inline]
+    fn snap_links(&mut self) {
+        let System { cloth: Some(cloth), particles, .. } = &mut self.system else { return };
+        if cloth.must_snap(&particles.x) {
+            cloth.snap(&particles.x);
+            self.reshaped();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn energy(&self) -> Energy {
+        energy(&self.system, &self.method, &self.work, self.time())
+    }
+
+    /// The system as it is now.
+    #[inline]
+    pub fn system(&self) -> &System {
+        &self.system
+    }
+
+    /// The method in use.
+    #[inline]
+    pub fn method(&self) -> &Method {
+        &self.method
+    }
+
+    /// Simulated time, s.
+    #[inline]
+    pub fn time(&self) -> f64 {
+        self.epoch.0 + (self.steps - self.epoch.1) as f64 * self.method.dt
+    }
+
+    /// How many steps it has taken.
+    #[inline]
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The energy accounts.
+    #[inline]
+    pub fn accounts(&self) -> &Accounts {
+        &self.accounts
+    }
+
+    /// The largest violation of a hard constraint after the last step, m.
+    #[inline]
+    pub fn constraint_error(&self) -> f64 {
+        self.constraint_error
+    }
+
+    /// The largest after any step, m.
+    pub fn worst_constraint_error(&self) -> f64 {
+        self.worst_constraint_error
+    }
+
+    /// The solves that did not converge.
+    pub fn troubles(&self) -> Troubles {
+        self.troubles
+    }
+
+    /// The latest impact on an obstacle or an end stop.
+    pub fn last_impact(&self) -> Option<Impact> {
+        let both = [self.work.impacts.latest, self.work.pushes.latest];
+        both.into_iter().flatten().max_by(|a, b| a.time.total_cmp(&b.time))
+    }
+
+    /// The forces of constraints and contacts now. Asking does not change the run.
+    pub fn reactions(&self) -> Reactions {
+        reactions(&self.work, &self.system, &self.method, self.time())
+    }
+
+    /// Which code takes the steps: "plain", or the name of the fast path.
+    pub fn path(&self) -> &'static str {
+        "plain"
+    }
+}
+
+#[inline]
+fn energy(system: &System, method: &Method, work: &Workspace, time: f64) -> Energy {
+    let state = system.state(time);
+    let mut elastic = system.elastic_energy(state);
+    if method.solver == Solver::Penalty {
+        elastic += work.dynamics.penalty.potential(system, method.feedback);
+    }
+    let gravitational = system.world.potential(state);
+    Energy { kinetic: system.particles.kinetic_energy(), gravitational, elastic }
+}
+
+/// Refuses what would make a step panic or mean nothing.
+pub(crate) fn check(system: &System, method: &Method) -> Result<(), Refusal> {
+    if !(method.dt > 0.0 && method.dt.is_finite()) || method.substeps == 0 || method.iterations == 0
+    {
+        return Err(Refusal::new(
+            "dt, substeps and iterations must be positive",
+            "set them above zero",
+        ));
+    }
+    let mut fault = None;
+    let mut inspect = |particles: &[usize]| {
+        let repeats = (1..particles.len()).any(|k| particles[..k].contains(&particles[k]));
+        let missing = particles.iter().any(|&i| i >= system.particles.len());
+        if repeats || missing || particles.len() > MAX_PARTICLES {
+            fault = Some(format!("a constraint joins the particles {particles:?}"));
+        }
+    };
+    system.for_each_joint(|joint| inspect(joint.particles()));
+    system.springs.iter().for_each(|spring| inspect(spring.constraint.particles()));
+    let count = system.particles.len();
+    let fix = format!("name at most {MAX_PARTICLES}, each once, and each below {count}");
+    fault.map_or(Ok(()), |cause| Err(Refusal::new(cause, fix)))
+}

@@ -1,0 +1,68 @@
+//! Position Verlet, second order: x_next = 2 x − x_before + a dt².
+//!
+//! The history x_before is rebuilt at each step as x − v dt + a dt²/2. If nothing has touched the
+//! particle, that is exactly where it was a step ago. At the start, after an impact or after a
+//! change of dt, it is the history that fits the present velocity, so no speed is made up.
+
+use crate::integrator::{Acceleration, Step};
+use crate::{Flow, Vec3};
+
+/// What Verlet remembers between steps.
+#[derive(Clone, Default)]
+pub(crate) struct Verlet {
+    /// The acceleration that forces give at the present state.
+    a: Vec<Vec3>,
+    /// The power at the present state, or `None` if it and `a` must be found again.
+    power: Option<Flow>,
+    /// The acceleration that the last projection amounted to, Δx / dt². Zero without projection.
+    pub projected: Vec<Vec3>,
+    guess: Vec<Vec3>,
+}
+
+impl Verlet {
+    /// Call this when anything but a step has changed the state or the forces.
+    pub fn forget(&mut self) {
+        self.power = None;
+    }
+
+    /// One whole step, at the cost of one evaluation of the forces.
+    pub fn step(&mut self, step: Step, mut accelerate: impl Acceleration) -> Flow {
+        let Step { t, dt, x, v } = step;
+        self.advance(Step { t, dt, x, v }, &mut accelerate)
+            + self.finish(Step { t, dt, x, v }, &mut accelerate)
+    }
+
+    /// Moves the positions. It leaves in `v` the mean velocity over the step, for `finish`.
+    pub fn advance(&mut self, step: Step, mut accelerate: impl Acceleration) -> Flow {
+        let Step { t, dt, x, v } = step;
+        for array in [&mut self.a, &mut self.projected, &mut self.guess] {
+            array.resize(x.len(), Vec3::zeros());
+        }
+        let power = self.power.unwrap_or_else(|| accelerate(t, x, v, &mut self.a));
+        for i in 0..x.len() {
+            // x − x_before, kept as a difference so that no digits are lost far from the origin.
+            let last_move = v[i] * dt - (self.a[i] + self.projected[i]) * (dt * dt / 2.0);
+            let next_move = last_move + self.a[i] * (dt * dt);
+            x[i] += next_move;
+            v[i] = next_move / dt;
+        }
+        power * (dt / 2.0)
+    }
+
+    /// Brings the velocity to the end of the step: v = (x − x_before)/dt + a dt/2. That equals the
+    /// central difference (x_next − x_before)/(2 dt). The backward difference alone is half a step
+    /// old, and would show a false ripple in the energy.
+    pub fn finish(&mut self, step: Step, mut accelerate: impl Acceleration) -> Flow {
+        let Step { t, dt, x, v } = step;
+        // Drag needs the velocity that we are about to find, so guess it from the old acceleration.
+        for (i, guess) in self.guess.iter_mut().enumerate() {
+            *guess = v[i] + (self.a[i] + self.projected[i]) * (dt / 2.0);
+        }
+        let power = accelerate(t + dt, x, &self.guess, &mut self.a);
+        for (i, v) in v.iter_mut().enumerate() {
+            *v += (self.a[i] + self.projected[i]) * (dt / 2.0);
+        }
+        self.power = Some(power);
+        power * (dt / 2.0)
+    }
+}

@@ -1,0 +1,189 @@
+//! A bead on a wire. It may slide along the tangent, and may not move along either normal:
+//!
+//!   cᵢ = nᵢ·(x − r) = 0 for i = 1, 2, where r is the nearest point of the wire.
+
+use super::{Shape, Wire, across};
+use crate::{Constraint, Feedback, Particles, Vec3};
+use std::sync::Arc;
+
+/// A particle held to a wire.
+#[derive(Clone, Debug)]
+pub struct Bead {
+    particle: [usize; 1],
+    wire: Arc<Wire>,
+    /// Where it was at the end of the last step: on which segment, or at which p of a smooth wire.
+    segment: usize,
+    pub(super) p: f64,
+    /// On a smooth wire n₁ is carried along with the bead, so that it never flips.
+    normal: Vec3,
+    /// Whether the wire's force includes the centripetal term. Turn it off to see why it must.
+    pub centripetal: bool,
+}
+
+/// The wire as the bead sees it.
+struct Frame {
+    point: Vec3,
+    normals: [Vec3; 2],
+    /// The acceleration that following the bend takes: r″ ṗ². Across the wire it is v²/R.
+    centripetal: Vec3,
+}
+
+impl Bead {
+    /// Puts `particle` on `wire` at `u`, moving at `speed` m/s towards growing u.
+    pub fn new(
+        wire: Arc<Wire>,
+        particles: &mut Particles,
+        particle: usize,
+        u: f64,
+        speed: f64,
+    ) -> Self {
+        let p = wire.p_from_u(u);
+        let tangent = wire.tangent(p);
+        particles.x[particle] = wire.at(p).0;
+        particles.v[particle] = speed * tangent;
+        let (segment, normal) = (wire.piece(p), across(tangent, Vec3::z()));
+        Self { particle: [particle], wire, segment, p, normal, centripetal: true }
+    }
+
+    /// The wire's force on the bead, λ₁ n₁ + λ₂ n₂, when the other forces on it sum to `f`.
+    ///
+    ///   λᵢ = −f·nᵢ + m nᵢ·(r″ ṗ²) − κs cᵢ − κd ċᵢ
+    ///
+    /// The first term cancels the push across the wire. The second bends the path, and is zero on
+    /// a straight segment. The last two undo drift, with κs = m ks and κd = m kd.
+    #[inline]
+    pub(crate) fn force(&self, x: Vec3, v: Vec3, f: Vec3, m: f64, feedback: Feedback) -> Vec3 {
+        let (kappa_s, kappa_d) = (m * feedback.stiffness, m * feedback.damping);
+        let frame = self.frame(x, v);
+        let mut force = Vec3::zeros();
+        for n in frame.normals {
+            let c = n.dot(&(x - frame.point));
+            let c_dot = n.dot(&v);
+            let lambda = -f.dot(&n) + m * n.dot(&frame.centripetal) - kappa_s * c - kappa_d * c_dot;
+            force += lambda * n;
+        }
+        force
+    }
+
+    #[inline(always)]
+    fn frame(&self, x: Vec3, v: Vec3) -> Frame {
+        match &self.wire.shape {
+            Shape::Segments(all, _) => {
+                let segment = &all[self.segment];
+                Frame { point: segment.start, normals: segment.normals, centripetal: Vec3::zeros() }
+            }
+            Shape::Smooth(_) => self.smooth_frame(x, v).1,
+        }
+    }
+
+    fn smooth_frame(&self, x: Vec3, v: Vec3) -> (f64, Frame) {
+        let (p, (point, r1, r2)) = self.wire.nearest(x, self.p);
+        let speed2 = r1.norm_squared().max(f64::MIN_POSITIVE);
+        let tangent = r1 / speed2.sqrt();
+        let n1 = across(tangent, self.normal);
+        let p_dot = v.dot(&r1) / speed2;
+        let centripetal = if self.centripetal { r2 * (p_dot * p_dot) } else { Vec3::zeros() };
+        (p, Frame { point, normals: [n1, tangent.cross(&n1)], centripetal })
+    }
+
+    /// Catches up with the particle after a step. Returns whether it changed segment.
+    #[inline]
+    pub(crate) fn follow(&mut self, x: &mut Vec3, v: &mut Vec3) -> bool {
+        let before = self.segment;
+        match self.wire.shape {
+            Shape::Segments(..) => self.segment = self.wire.pass_joints(before, x, v),
+            Shape::Smooth(_) => {
+                let (p, frame) = self.smooth_frame(*x, *v);
+                (self.p, self.normal) = (p, frame.normals[0]);
+            }
+        }
+        self.segment != before
+    }
+
+    /// The distance from `x` along the wire to end stop `end` (0 or 1), and the direction into the
+    /// wire, if the bead is within `reach` of that stop or has passed it.
+    #[inline]
+    pub(crate) fn stop(&self, end: usize, x: Vec3, reach: f64) -> Option<(f64, Vec3)> {
+        let (point, inwards) = self.wire.stops[end];
+        let gap = inwards.dot(&(x - point));
+        if gap > reach {
+            return None;
+        }
+        // Other parts of the wire may lie behind the stop too.
+        let at_this_end = match &self.wire.shape {
+            Shape::Segments(all, _) => self.segment == [0, all.len() - 1][end],
+            Shape::Smooth(_) => {
+                let (p, (nearest, ..)) = self.wire.nearest(x, self.p);
+                (p > self.wire.end() / 2.0) == (end == 1) && (nearest - point).norm() < reach + 1e-6
+            }
+        };
+        at_this_end.then_some((gap, inwards))
+    }
+
+    /// Which particle it is.
+    #[inline]
+    pub fn particle(&self) -> usize {
+        self.particle[0]
+    }
+
+    /// The wire that it is on.
+    #[inline]
+    pub fn wire(&self) -> &Arc<Wire> {
+        &self.wire
+    }
+
+    /// The normals n₁ and n₂ at the bead, whose position is `x`.
+    pub fn normals(&self, x: Vec3) -> [Vec3; 2] {
+        self.frame(x, Vec3::zeros()).normals
+    }
+
+    /// The wire's coordinate u at the bead, whose position is `x`.
+    pub fn u(&self, x: Vec3) -> f64 {
+        self.wire.u_from_p(self.place(x))
+    }
+
+    pub(super) fn place(&self, x: Vec3) -> f64 {
+        let Shape::Segments(all, _) = &self.wire.shape else { return self.p };
+        let (k, knots) = (self.segment, &self.wire.knots);
+        (knots[k] + all[k].tangent.dot(&(x - all[k].start))).clamp(knots[k], knots[k + 1])
+    }
+
+    /// Takes up where `old` was in `before`. On a reshaped wire the bead keeps its u and its speed.
+    pub(crate) fn carry_on(&mut self, old: &Bead, before: &Particles, now: &mut Particles) {
+        let i = self.particle();
+        let (p, u) = (old.place(before.x[i]), old.u(before.x[i]));
+        let here = |wire: &Wire| (wire.at(p).0, wire.tangent(p), wire.segment_count());
+        if self.wire.knots == old.wire.knots && here(&self.wire) == here(&old.wire) {
+            (self.segment, self.p, self.normal) = (old.segment, old.p, old.normal);
+        } else {
+            let speed = before.v[i].dot(&old.wire.tangent(p));
+            let moved = Bead::new(self.wire.clone(), now, i, u, speed);
+            *self = Bead { centripetal: self.centripetal, ..moved };
+        }
+    }
+}
+
+/// The same geometry for the general solvers, which need it once rods or contacts touch a bead.
+impl Constraint for Bead {
+    #[inline(always)]
+    fn particles(&self) -> &[usize] {
+        &self.particle
+    }
+
+    #[inline(always)]
+    fn rows(&self) -> usize {
+        2
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, row: usize, q: &[Vec3], j: &mut [Vec3]) -> f64 {
+        let frame = self.frame(q[0], Vec3::zeros());
+        j[0] = frame.normals[row];
+        j[0].dot(&(q[0] - frame.point))
+    }
+
+    fn j_dot_v(&self, row: usize, q: &[Vec3], v: &[Vec3]) -> f64 {
+        let frame = self.frame(q[0], v[0]);
+        -frame.normals[row].dot(&frame.centripetal)
+    }
+}
