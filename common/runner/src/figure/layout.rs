@@ -92,8 +92,10 @@ pub fn panels(figures: &[Figure]) -> Vec<Panel> {
         panel.top = panel.height.round() + 12.0;
         panel.height = panel.top + PLOT_HEIGHT + 24.0;
         panel.grid(axes);
+        let ticks = widest(axes[1].ticks.iter().map(|tick| &tick.1));
+        let first = left - ticks - 16.0 - y_label.len() as f64 * LINE + TEXT;
         for (row, text) in y_label.into_iter().enumerate() {
-            let at = [MARGIN + TEXT + row as f64 * LINE, panel.top + PLOT_HEIGHT / 2.0];
+            let at = [first + row as f64 * LINE, panel.top + PLOT_HEIGHT / 2.0];
             let label = Text { text, at, anchor: 0.5, size: TEXT, colour: INK, turned: true };
             panel.marks.push(Mark::Text(label));
         }
@@ -181,6 +183,7 @@ impl Panel {
                 baseline = (baseline + LINE - 2.0).max(y + 4.5);
                 self.text(line, [x + 8.0, baseline], 0.0, TEXT, INK);
             }
+            baseline += 6.0;
         }
         self.height = self.height.max(baseline);
     }

@@ -22,7 +22,8 @@ pub fn rows(text: &str) -> impl Iterator<Item = Row<'_>> + Clone {
     let all = std::iter::from_fn(move || {
         let first = rest.split_inclusive('\n').next()?;
         let start = first.trim_start().trim_start_matches('"');
-        let comment = start.starts_with(['#', '%']) || start.starts_with("//");
+        let marked = ["#", "%", "//", "```"].iter().any(|mark| start.starts_with(mark));
+        let comment = marked && !starts_with_failed_cell(start);
         let (mut length, mut lines) = (first.len(), 1);
         if !comment && first.contains('"') && ends_in_quotes(first) {
             let ends = rest.match_indices('\n').map(|(at, _)| at + 1).chain([rest.len()]);
@@ -37,6 +38,13 @@ pub fn rows(text: &str) -> impl Iterator<Item = Row<'_>> + Clone {
     });
     let blank = |c: char| c.is_whitespace() || SEPARATORS.contains(&c) || c == '"';
     all.filter(move |row| !row.text.chars().all(blank))
+}
+
+/// A spreadsheet's `#N/A` or `#DIV/0!`, in any language, is a missing value and not a comment.
+fn starts_with_failed_cell(row: &str) -> bool {
+    let cell = row.split(SEPARATORS).next().unwrap_or("").trim_end().trim_end_matches('"');
+    let shouted = cell.starts_with('#') && !cell.contains(char::is_lowercase);
+    shouted && (cell.ends_with(['!', '?']) || ["#N/A", "#N/D", "#N/B", "#NV"].contains(&cell))
 }
 
 /// A quote opens a cell only at the cell's start, so the inch mark in `12" track` does not.

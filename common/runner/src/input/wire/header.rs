@@ -112,7 +112,7 @@ pub fn columns(headings: &[String]) -> Result<[Option<Column>; 3]> {
         let unit = match &after[..] {
             [] => Some(None),
             [word] => unit(word).map(Some),
-            [joiner, word] if joiner == "in" => unit(word).map(Some),
+            [first, word] if first == "in" || first == word => unit(word).map(Some),
             _ => None,
         };
         let Some(unit) = unit else {

@@ -85,21 +85,10 @@ fn load(text: &str) -> Result<usvg::Tree> {
         .map_err(|fault| invalid(&fault))
 }
 
-/// Refuses markup that would exhaust the XML parser's stack or memory.
+/// Refuses markup that would exhaust the XML parser's memory.
 fn check_markup(text: &str) -> Result<()> {
-    let mut depth = 0_usize;
-    for (count, tag) in text.split('<').skip(1).enumerate() {
-        if tag.starts_with('/') {
-            depth = depth.saturating_sub(1);
-        } else if !tag.starts_with(['!', '?']) && !tag.contains("/>") {
-            depth += 1;
-        }
-        if depth > SVG_DEPTH {
-            return Err(too_many(SVG_DEPTH, "groups inside one another"));
-        }
-        if count > 2 * SVG_ELEMENTS {
-            return Err(too_many(SVG_ELEMENTS, "elements"));
-        }
+    if text.matches('<').count() > 2 * SVG_ELEMENTS {
+        return Err(too_many(SVG_ELEMENTS, "elements"));
     }
     // Illustrator names a few short strings as entities. The parser lets one entity use 255 others.
     let entities = text.split('<').filter(|tag| tag.starts_with("!ENTITY"));

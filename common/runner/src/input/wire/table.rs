@@ -33,13 +33,9 @@ pub fn parse(text: &str) -> Result<Vec<[f64; 3]>> {
     let layout = find_layout(text, &sample)?;
     let mut marks = Marks::default();
     let mut points = Vec::new();
-    for row in rows.filter(|row| row.line >= layout.first_line) {
-        // A spreadsheet's #N/A or #DIV/0! is a missing point, not a comment.
-        let failed = ["N/A", "DIV/0!", "VALUE!", "REF!", "NUM!", "NAME?"];
-        if !row.comment || failed.iter().any(|word| row.text.starts_with(word)) {
-            let point = read_point(row, &layout, &mut marks);
-            points.push(point.map_err(|error| error.at_line(text, row.line))?);
-        }
+    for row in rows.filter(|row| !row.comment && row.line >= layout.first_line) {
+        let point = read_point(row, &layout, &mut marks);
+        points.push(point.map_err(|error| error.at_line(text, row.line))?);
     }
     marks.check(text, layout.separator)?;
     Ok(points)
@@ -81,7 +77,10 @@ fn find_layout(text: &str, sample: &[Row]) -> Result<Layout> {
     } else {
         // A row with one number among its cells is a mistyped point, not a title.
         let like_a_point = |row: &Row| {
-            let mistyped = separator != ' ' && numbers(row) > 0 && filled(row) == filled(typical);
+            let opens_with_number = row.text.split_whitespace().next().is_some_and(looks_numeric);
+            let some = numbers(row) > 0 && (separator != ' ' || opens_with_number);
+            let gappy = numbers(row) == filled(row) && row.text.contains(separator);
+            let mistyped = some && (filled(row) == filled(typical) || (gappy && separator != ' '));
             !row.comment && (mistyped || (numbers(row) >= 2 && 2 * numbers(row) > filled(row)))
         };
         let fallback = || sample.iter().position(|row| holds_point(row, separator));
@@ -207,12 +206,17 @@ fn read_point<'a>(row: Row<'a>, layout: &Layout, marks: &mut Marks<'a>) -> Resul
         };
         return Err(Error::new(cause, fix));
     }
+    let summaries = ["total", "totals", "grand total", "sum", "mean", "average"];
+    let label = cells.first().map_or("", |label| label.trim_end_matches(':'));
+    if summaries.iter().any(|word| word.eq_ignore_ascii_case(label)) {
+        return Err(Error::new("this row is a summary, not a point", "delete the row"));
+    }
     let mut point = [0.0; 3];
     for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
         let Some(column) = layout.columns[axis] else { continue };
         let cell = cells.get(column.index).copied().unwrap_or("");
         let cell = cell.split_once(" #").map_or(cell, |(value, _)| value.trim_end());
-        let value = cells::number(cell).filter(|_| !row.comment).ok_or_else(|| {
+        let value = cells::number(cell).ok_or_else(|| {
             let cause = match cell {
                 "" => format!("this row has no {name}"),
                 _ => format!("{name} is `{}`, which is not a finite number", excerpt(cell)),
