@@ -9,6 +9,8 @@ pub const TOML_BYTES: usize = 4 << 20;
 pub const WIRE_POINTS: usize = 1_000_000;
 /// Columns in a table of points.
 pub const TABLE_COLUMNS: usize = 1_000;
+/// Bytes in one row of a table.
+pub const ROW_BYTES: usize = 64 << 10;
 /// Vertices in an OBJ file.
 pub const MESH_VERTICES: usize = 1_000_000;
 /// Triangles in a mesh.
@@ -21,6 +23,8 @@ pub const SVG_ELEMENTS: usize = 20_000;
 pub const SVG_PATH_BYTES: usize = 4 << 20;
 /// Groups and clones inside one another in an SVG drawing.
 pub const SVG_DEPTH: usize = 48;
+/// The size of a coordinate or a radius in an SVG drawing, in the drawing's own units.
+pub const SVG_COORDINATE: f64 = 1e8;
 /// Characters in a formula.
 pub const FORMULA_LENGTH: usize = 4_000;
 /// Brackets, signs and powers inside one another in a formula.

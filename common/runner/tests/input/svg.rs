@@ -65,6 +65,15 @@ fn circles_and_arcs_are_round_and_closed() {
 }
 
 #[test]
+fn the_style_of_the_stroke_does_not_matter() {
+    let styled =
+        |style| read(&page(&format!(r#"<path d="M0 0Q1 2 2 0" style="{style}"/>"#))).unwrap();
+    for style in ["stroke-miterlimit:1e40", "stroke-width:1e30", "stroke-dasharray:1e-9"] {
+        assert_eq!(styled(style), styled(""), "{style}");
+    }
+}
+
+#[test]
 fn a_quadratic_curve_is_a_parabola() {
     let points = read(&page(r#"<path d="M0 0Q1 2 2 0"/>"#)).unwrap().points;
     for pair in points.windows(2) {
@@ -80,6 +89,9 @@ fn anything_but_one_line_is_refused() {
         (r#"<path d="M0 0H1M0 1H1"/>"#, "2 separate paths"),
         (r#"<path d="M0 0H1"/><path d="M0 0V1"/><path d="M0 0L1 1"/>"#, "branch"),
         (r#"<path d="M0 0H1V1 oops H5"/>"#, "the path's data"),
+        (r#"<polyline points="0,0 1,1 oops 2,0"/>"#, "not a number"),
+        (r#"<path d="M0 0A1e300 1e300 0 1 0 1 1"/>"#, "limit"),
+        (r#"<circle r="1e30"/>"#, "limit"),
         ("\n<path", "track.svg:2: this is not valid SVG"),
     ] {
         refused(read(&page(body)), words);

@@ -122,4 +122,5 @@ fn ambiguous_or_broken_tables_are_refused_at_their_line() {
 #[test]
 fn the_number_of_points_is_limited() {
     refused(read(&"0,1\n1,0\n".repeat(WIRE_POINTS)), "limit");
+    refused(read(&"1,".repeat(WIRE_POINTS)), "limit");
 }

@@ -1,7 +1,9 @@
 //! A wire from the path in an SVG drawing. usvg resolves shapes, arcs, transforms and units.
 
 use super::{extent, join, within};
-use crate::input::limits::{FILE_BYTES, SVG_DEPTH, SVG_ELEMENTS, SVG_PATH_BYTES, WIRE_POINTS};
+use crate::input::limits::{
+    FILE_BYTES, SVG_COORDINATE, SVG_DEPTH, SVG_ELEMENTS, SVG_PATH_BYTES, WIRE_POINTS,
+};
 use crate::input::obj::too_many;
 use crate::{Error, Result};
 use std::collections::HashMap;
@@ -20,7 +22,8 @@ const PIECES: usize = 2_000;
 /// Arrowheads, dashes and effects are decoration, not wire.
 const UNDECORATED: &str = "* { marker-start: none !important; marker-mid: none !important; \
     marker-end: none !important; stroke-dasharray: none !important; filter: none !important; \
-    mask: none !important; clip-path: none !important }";
+    mask: none !important; clip-path: none !important; stroke-width: 1 !important; \
+    stroke-miterlimit: 4 !important }";
 
 type Line = Vec<[f64; 3]>;
 
@@ -67,13 +70,9 @@ fn load(text: &str) -> Result<usvg::Tree> {
         })?;
     let ids = xml.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
     check_clones(xml.root_element(), &ids, 0, &mut (0, 0))?;
-    // usvg draws a path up to its first fault and says nothing, which would shorten the wire.
-    for node in xml.descendants().filter(|node| node.has_tag_name("path")) {
-        let mut segments = svgtypes::PathParser::from(node.attribute("d").unwrap_or(""));
-        if let Some(fault) = segments.find_map(|segment| segment.err()) {
-            let fault = format!("the path's data has a fault: {fault}");
-            return Err(invalid(&fault).at_offset(text, start + node.range().start));
-        }
+    for node in xml.descendants() {
+        check_shape(node)
+            .map_err(|fault| invalid(&fault).at_offset(text, start + node.range().start))?;
     }
     let options = usvg::Options { style_sheet: Some(UNDECORATED.into()), ..Default::default() };
     // A picture that was traced over is not needed, so no other file is opened.
@@ -96,6 +95,40 @@ fn check_markup(text: &str) -> Result<()> {
     let nesting = if entities.clone().any(|entity| entity.contains('&')) { 255 } else { 1 };
     if longest.saturating_mul(text.matches('&').count()).saturating_mul(nesting) > FILE_BYTES {
         return Err(too_many(FILE_BYTES, "bytes in the drawing's entities"));
+    }
+    Ok(())
+}
+
+/// Finds what usvg would not report. It draws a path up to its first fault, which would shorten
+/// the wire, and it cuts an enormous arc into more pieces than memory holds.
+fn check_shape(node: roxmltree::Node) -> std::result::Result<(), String> {
+    use svgtypes::PathSegment::*;
+    let mut sizes = Vec::new();
+    let data = node.attribute("d").filter(|_| node.has_tag_name("path")).unwrap_or("");
+    for segment in svgtypes::PathParser::from(data) {
+        match segment.map_err(|fault| format!("the path's data has a fault: {fault}"))? {
+            EllipticalArc { rx, ry, x, y, .. } => sizes.extend([rx, ry, x, y]),
+            MoveTo { x, y, .. }
+            | LineTo { x, y, .. }
+            | CurveTo { x, y, .. }
+            | SmoothCurveTo { x, y, .. }
+            | Quadratic { x, y, .. }
+            | SmoothQuadratic { x, y, .. } => sizes.extend([x, y]),
+            HorizontalLineTo { x: along, .. } | VerticalLineTo { y: along, .. } => {
+                sizes.push(along)
+            }
+            ClosePath { .. } => {}
+        }
+    }
+    let lengths = ["r", "rx", "ry", "cx", "cy", "x", "y", "width", "height"].into_iter();
+    let lengths = lengths.filter_map(|name| node.attribute(name)?.parse::<svgtypes::Length>().ok());
+    sizes.extend(lengths.map(|length| length.number));
+    if sizes.iter().any(|size| size.abs() > SVG_COORDINATE) {
+        return Err(format!("a coordinate is past the limit of {SVG_COORDINATE:e}"));
+    }
+    let points = node.attribute("points").unwrap_or("");
+    if svgtypes::NumberListParser::from(points).any(|number| number.is_err()) {
+        return Err("the list of points holds something that is not a number".to_owned());
     }
     Ok(())
 }

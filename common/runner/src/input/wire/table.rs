@@ -2,7 +2,7 @@
 
 use super::cells::{self, Row, SEPARATORS, looks_numeric, split};
 use super::header::{self, Column};
-use crate::input::limits::{TABLE_COLUMNS, WIRE_POINTS};
+use crate::input::limits::{ROW_BYTES, TABLE_COLUMNS, WIRE_POINTS};
 use crate::input::obj::too_many;
 use crate::input::text::excerpt;
 use crate::{Error, Result};
@@ -21,10 +21,8 @@ struct Layout {
 }
 
 pub fn parse(text: &str) -> Result<Vec<[f64; 3]>> {
+    check_size(text)?;
     let rows = cells::rows(text);
-    if rows.clone().filter(|row| !row.comment).nth(WIRE_POINTS + SAMPLE).is_some() {
-        return Err(too_many(WIRE_POINTS, "points"));
-    }
     // Comments above the points may hold the header. They do not use up the sample.
     let mut plain = rows.clone().filter(|row| !row.comment);
     let opening = plain.next().map_or(0, |row| row.line.saturating_sub(SAMPLE));
@@ -39,6 +37,20 @@ pub fn parse(text: &str) -> Result<Vec<[f64; 3]>> {
     }
     marks.check(text, layout.separator)?;
     Ok(points)
+}
+
+/// A quick look that refuses a table past the limits before any cell is read.
+fn check_size(text: &str) -> Result<()> {
+    let mut filled = 0;
+    for (index, line) in text.split('\n').enumerate() {
+        filled += usize::from(!line.is_empty());
+        if filled > WIRE_POINTS + 2 * SAMPLE || index > 3 * WIRE_POINTS {
+            return Err(too_many(WIRE_POINTS, "rows"));
+        } else if line.len() > ROW_BYTES {
+            return Err(too_many(ROW_BYTES, "bytes in this row").at_line(text, index + 1));
+        }
+    }
+    Ok(())
 }
 
 fn count_numbers(cells: &[&str]) -> usize {
