@@ -1,8 +1,35 @@
 //! Everything between a scene file and its results that needs no window.
+//!
+//! Data takes one road: file → checked [`Scene`] → [`Run`] → [`Trace`], CSV or JSON.
+//!
+//! ```
+//! let mut scene = runner::Scene::parse("drop", "[[particle]]\nname = 'a'")?;
+//! scene.set("run.duration", 1.0)?;
+//! let mut run = runner::Run::new(&scene)?;
+//! run.finish()?;
+//! assert!((run.system().particles.x[0].z + 9.81 / 2.0).abs() < 1e-9);
+//! # Ok::<(), runner::Error>(())
+//! ```
 
+mod advice;
+pub mod cli;
 mod error;
 pub mod figure;
 pub mod files;
 pub mod input;
+mod lab;
+pub mod numbers;
+mod outputs;
+pub mod report;
+mod run;
+pub mod scene;
+pub mod study;
+pub mod table;
+mod trace;
 
+pub use advice::Divergence;
 pub use error::{Error, Result, printable};
+pub use lab::Lab;
+pub use run::Run;
+pub use scene::{Action, Event, Scene, Value};
+pub use trace::{Channel, Thinned, Trace};

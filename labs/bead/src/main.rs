@@ -1,1 +1,5 @@
-fn main(){}
+//! The `bead` command.
+
+fn main() -> std::process::ExitCode {
+    runner::cli::main(bead::LAB)
+}

@@ -1,1 +1,5 @@
-fn main(){}
+//! The `cloth` command.
+
+fn main() -> std::process::ExitCode {
+    runner::cli::main(cloth::LAB)
+}

@@ -1,1 +1,5 @@
-fn main(){}
+//! The `linkage` command.
+
+fn main() -> std::process::ExitCode {
+    runner::cli::main(linkage::LAB)
+}

@@ -1,1 +1,5 @@
-fn main(){}
+//! The `springs` command.
+
+fn main() -> std::process::ExitCode {
+    runner::cli::main(springs::LAB)
+}

@@ -1,0 +1,79 @@
+//! The terminal: output that survives a closed pipe, a progress bar, and Ctrl-C.
+
+use crate::{Error, Result};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Lets `write` write to standard output.
+pub(super) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    write(&mut out).and_then(|()| out.flush()).map_err(|fault| match fault.kind() {
+        io::ErrorKind::BrokenPipe => Error::new(
+            "the pipe was closed before all the output was read",
+            "send it to a file to keep all of it",
+        ),
+        _ => crate::files::write_error("standard output".as_ref(), &fault),
+    })
+}
+
+/// Prints a line on standard output. Unlike `println!`, a closed pipe is an error and no panic.
+pub fn say(line: impl Display) -> Result<()> {
+    print(|out| writeln!(out, "{line}"))
+}
+
+/// Prints a line on standard error.
+pub fn complain(line: impl Display) {
+    // If even that is closed, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// From now on Ctrl-C only asks the work to stop, so that no file is left half written. A second
+/// Ctrl-C ends the program at once.
+pub(super) fn catch_interrupts() {
+    #[cfg(not(target_arch = "wasm32"))]
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    });
+}
+
+pub(super) fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// A bar on standard error. It appears only on a terminal, once the work has taken a second.
+pub(super) struct Progress {
+    start: web_time::Instant,
+    #[cfg(not(target_arch = "wasm32"))]
+    bar: Option<indicatif::ProgressBar>,
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        Self {
+            start: web_time::Instant::now(),
+            #[cfg(not(target_arch = "wasm32"))]
+            bar: None,
+        }
+    }
+
+    /// Shows that `share` of the work, from 0 to 1, is done.
+    pub fn show(&mut self, share: f64) {
+        let _shown = self.start.elapsed().as_secs_f64() >= 1.0 && share.is_finite();
+        #[cfg(not(target_arch = "wasm32"))]
+        if _shown {
+            let bar = self.bar.get_or_insert_with(|| {
+                let style =
+                    indicatif::ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left");
+                let bar = indicatif::ProgressBar::new(10_000)
+                    .with_finish(indicatif::ProgressFinish::AndClear);
+                bar.with_style(style.unwrap_or_else(|_| indicatif::ProgressStyle::default_bar()))
+            });
+            bar.set_position((share * 10_000.0) as u64);
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! A finished run as JSON, as a summary to read, and as a figure.
+
+use crate::figure::{Figure, Series};
+use crate::numbers::{percent, short};
+use crate::{Channel, Run, Trace, printable};
+use physics::{Solver, Vec3};
+use serde_json::{Value as Json, json};
+use std::io::{self, Write};
+
+/// The version of the JSON results.
+pub const FORMAT: u32 = 1;
+
+/// Writes the run's results as one JSON object. The particles stream, as a cloth may have a million.
+pub fn write_json(out: &mut dyn Write, run: &Run) -> io::Result<()> {
+    let (simulation, accounts, system) = (run.simulation(), run.accounts(), run.system());
+    let (method, reactions, troubles) =
+        (simulation.method(), simulation.reactions(), simulation.troubles());
+    let mut warnings: Vec<String> =
+        run.warnings().iter().map(|warning| warning.cause.clone()).collect();
+    warnings.extend(run.cautions(reactions.redundant));
+    let mut head = json!({
+        "format": FORMAT,
+        "title": run.scene().title(),
+        "status": if run.diverged() { "diverged" } else { "ok" },
+        "steps": simulation.steps(),
+        "time": run.time(),
+        "step_seconds": run.step_seconds(),
+        "dt": method.dt,
+        "integrator": method.name(),
+        "solver": method.solver.name(),
+        "path": simulation.path(),
+        "energy": {
+            "initial": accounts.initial.total(),
+            "final": accounts.now.total(),
+            "kinetic": accounts.now.kinetic,
+            "gravitational": accounts.now.gravitational,
+            "elastic": accounts.now.elastic,
+            "mean": accounts.mean(),
+            "variation": accounts.variation(),
+            "lost": accounts.lost,
+            "input": accounts.input,
+            "error": accounts.error(),
+            "zero_height": system.world.zero_height,
+        },
+        "constraint_error": simulation.worst_constraint_error(),
+        "redundant": reactions.redundant,
+        "unconverged": troubles.unconverged,
+        "warnings": warnings,
+        "rods": reactions.tension.iter().map(|tension| json!({ "tension": tension })).collect::<Json>(),
+    });
+    if let Some(divergence) = run.divergence() {
+        head["reason"] = divergence.reason.into();
+        head["suggested_dt"] = divergence.suggested_dt.into();
+    }
+    if let Some(cloth) = &system.cloth {
+        let [mean, max] = cloth.strain(&system.particles.x);
+        head["cloth"] = json!({ "links": cloth.link_count(), "pieces": cloth.pieces(), "mean_strain": mean, "max_strain": max });
+    }
+    let head = head.to_string();
+    write!(out, "{},\"particles\":{{", &head[..head.len() - 1])?;
+    for (i, force) in reactions.force.iter().enumerate() {
+        let list = |v: &Vec3| json!([v.x, v.y, v.z]);
+        let (x, v) = (list(&system.particles.x[i]), list(&system.particles.v[i]));
+        let (comma, name) = (if i == 0 { "" } else { "," }, Json::from(run.names().name(i)));
+        write!(
+            out,
+            "{comma}{name}:{{\"position\":{x},\"velocity\":{v},\"constraint_force\":{}}}",
+            list(force)
+        )?;
+    }
+    write!(out, "}}}}")
+}
+
+/// The method in a few words, such as "rk4, multiplier, dt = 0.001 s".
+pub fn method(run: &Run) -> String {
+    let method = run.simulation().method();
+    let mut words = vec![method.name().to_string()];
+    if method.solver.uses_integrator() {
+        words.push(method.solver.name().into());
+    }
+    words.push(format!("dt = {} s", short(method.dt)));
+    if method.substeps > 1 {
+        words.push(format!("{} substeps", method.substeps));
+    }
+    if method.iterations > 1 && matches!(method.solver, Solver::Projection | Solver::Xpbd) {
+        words.push(format!("{} passes", method.iterations));
+    }
+    words.join(", ")
+}
+
+/// The variation, with the two things that it depends on.
+pub fn variation(run: &Run) -> String {
+    let (ratio, zero) =
+        (percent(run.accounts().variation()), short(run.system().world.zero_height));
+    format!("{ratio} over {} s, with zero height at z = {zero} m", short(run.time()))
+}
+
+/// The results as a few lines of text.
+pub fn summary(run: &Run) -> String {
+    let (simulation, accounts, system) = (run.simulation(), run.accounts(), run.system());
+    let joules = |energy: f64| format!("{} J", short(energy));
+    let (steps, seconds) = (simulation.steps(), crate::numbers::figures(run.step_seconds(), 2));
+    let mut rows = vec![
+        ("method", method(run)),
+        (
+            "steps",
+            format!(
+                "{steps}, to t = {} s, in {seconds} s ({} path)",
+                short(run.time()),
+                simulation.path()
+            ),
+        ),
+        (
+            "energy",
+            format!(
+                "{} at the start, {} at the end",
+                joules(accounts.initial.total()),
+                joules(accounts.now.total())
+            ),
+        ),
+        ("lost", joules(accounts.lost)),
+        ("put in", joules(accounts.input)),
+        ("numerical error", joules(accounts.error())),
+        ("variation", variation(run)),
+        ("constraint error", format!("{} m at most", short(simulation.worst_constraint_error()))),
+    ];
+    if let Some(cloth) = &system.cloth {
+        let [mean, max] = cloth.strain(&system.particles.x).map(|strain| percent(Some(strain)));
+        rows.push((
+            "cloth",
+            format!(
+                "{} links in {} piece(s); strain {mean} mean, {max} at most",
+                cloth.link_count(),
+                cloth.pieces()
+            ),
+        ));
+    }
+    let mut text = printable(run.scene().title());
+    text.extend(rows.iter().map(|(name, value)| format!("\n  {name:<18}{value}")));
+    let notes = run.divergence().map(|divergence| divergence.reason).into_iter();
+    text.extend(
+        notes.chain(run.cautions(simulation.reactions().redundant)).map(|note| format!("\n{note}")),
+    );
+    text
+}
+
+/// Two panels against time: the energies, and beneath them the numerical error.
+pub fn figures(run: &Run, trace: &Trace) -> Vec<Figure> {
+    let series = |channel: Channel, style| {
+        let mut series = Series::new(channel.name(), trace.points(channel), style);
+        series.exploded = run.diverged();
+        series
+    };
+    let mut energy = Figure::new(run.scene().title(), "time (s)", "energy (J)");
+    energy.subtitle = format!("{}; variation {}", method(run), variation(run));
+    let channels =
+        [Channel::Total, Channel::Kinetic, Channel::Potential, Channel::Lost, Channel::Input];
+    for (style, channel) in channels.into_iter().enumerate() {
+        if style < 3 || channel.of(run) != 0.0 {
+            energy.series.push(series(channel, style));
+        }
+    }
+    let mut error = Figure::new("Numerical error: E − E₀ − put in + lost", "time (s)", "error (J)");
+    error.series.push(series(Channel::Error, 5));
+    vec![energy, error]
+}

@@ -1,0 +1,201 @@
+//! A scene being run: a simulation, and the events that are still to come.
+
+use crate::scene::Names;
+use crate::{Action, Error, Event, Result, Scene};
+use physics::{Accounts, Simulation, Stroke, System};
+use std::sync::Arc;
+use web_time::Instant;
+
+/// A scene in motion. A clone carries on to the same bits.
+#[derive(Clone)]
+pub struct Run {
+    /// The scene, with the changes that events have made so far.
+    scene: Scene,
+    simulation: Simulation,
+    names: Arc<Names>,
+    events: Arc<Vec<Event>>,
+    fired: usize,
+    duration: f64,
+    warnings: Arc<Vec<Error>>,
+    step_seconds: f64,
+}
+
+impl Run {
+    /// Starts `scene`. Events at time zero fire at once.
+    pub fn new(scene: &Scene) -> Result<Self> {
+        scene.check_length(0.0)?;
+        let (names, system) = (scene.names()?, scene.system()?);
+        if system.particles.is_empty()
+            && scene.items("wall").is_empty()
+            && scene.items("wire").is_empty()
+        {
+            let fix = "add a [[particle]], a [[bead]] on a [wire], or a [cloth]";
+            return Err(Error::new("the scene has nothing in it", fix).in_file(scene.name()));
+        }
+        let warnings = scene.check_start(&system, &names)?;
+        let events = scene.events(&names, system.particles.len())?;
+        let mut run = Self {
+            simulation: Simulation::new(system, scene.method())
+                .map_err(|refusal| scene.refused(refusal))?,
+            scene: scene.clone(),
+            names: Arc::new(names),
+            events: Arc::new(events),
+            fired: 0,
+            duration: scene.duration(),
+            warnings: Arc::new(warnings),
+            step_seconds: 0.0,
+        };
+        run.fire_due_events()?;
+        Ok(run)
+    }
+
+    /// Takes one step, then fires the events that are due. It may go on past the duration.
+    #[inline]
+    pub fn step(&mut self) -> Result<()> {
+        self.simulation.step();
+        if self.fired < self.events.len() { self.fire_due_events() } else { Ok(()) }
+    }
+
+    /// Whether the step boundary nearest to `time` has been reached.
+    #[inline]
+    pub fn has_reached(&self, time: f64) -> bool {
+        self.time() >= time - 0.5 * self.simulation.method().dt
+    }
+
+    /// Whether it has reached its duration, or diverged.
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.has_reached(self.duration) || self.diverged()
+    }
+
+    /// Whether its energy is no longer finite, or the error is past all reason.
+    #[inline]
+    pub fn diverged(&self) -> bool {
+        self.accounts().diverged()
+    }
+
+    /// Steps towards the end for about `seconds` of wall time, and at least once unless it is
+    /// over. `watch` sees the run after every step.
+    pub fn work(&mut self, seconds: f64, mut watch: impl FnMut(&Run)) -> Result<()> {
+        let (start, mut batch) = (Instant::now(), 1_u32);
+        while !self.is_over() {
+            let before = start.elapsed().as_secs_f64();
+            for _ in 0..batch {
+                self.step()?;
+                watch(self);
+                if self.is_over() {
+                    break;
+                }
+            }
+            let now = start.elapsed().as_secs_f64();
+            self.step_seconds += now - before;
+            if now >= seconds {
+                break;
+            }
+            // Reading the clock costs as much as a small step, so read it about once a millisecond.
+            batch = if now - before < 5e-4 { (2 * batch).min(1 << 16) } else { batch.div_ceil(2) };
+        }
+        Ok(())
+    }
+
+    /// Runs to the end.
+    pub fn finish(&mut self) -> Result<()> {
+        self.work(f64::INFINITY, |_| {})
+    }
+
+    /// Takes `seconds` that a watcher spent off the time spent stepping.
+    pub(crate) fn discount(&mut self, seconds: f64) {
+        self.step_seconds = (self.step_seconds - seconds).max(0.0);
+    }
+
+    /// Does `action` now, as the mouse does. Returns the event that replays it to the same bits.
+    pub fn act(&mut self, action: Action) -> Result<Event> {
+        self.perform(&action)?;
+        // An event that has just fired may be stamped a little later than now, and must stay first.
+        let latest = self.events[..self.fired].last().map_or(0.0, |event| event.time);
+        let event = Event { time: self.time().max(latest), action };
+        self.fire_due_events()?;
+        Ok(event)
+    }
+
+    fn fire_due_events(&mut self) -> Result<()> {
+        while let Some(event) =
+            self.events.get(self.fired).filter(|event| self.has_reached(event.time))
+        {
+            let action = event.action.clone();
+            self.fired += 1;
+            self.perform(&action)?;
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, action: &Action) -> Result<()> {
+        let (simulation, names) = (&mut self.simulation, &self.names);
+        match action {
+            Action::Grab(name, target) => simulation.grab(names.find(name)?, *target),
+            Action::Target(target) => simulation.move_mouse(*target),
+            Action::Release => simulation.release(),
+            Action::Pin(name) => simulation.pin(names.find(name)?),
+            Action::Unpin(name) => simulation.unpin(names.find(name)?),
+            Action::Cut(path, direction) => simulation.cut(&Stroke::along(path, *direction)),
+            Action::CutFrom(path, eye) => simulation.cut(&Stroke::from_eye(path, *eye)),
+            Action::Move(name, target) => {
+                simulation.move_obstacle(self.scene.obstacle(name)?, *target)
+            }
+            Action::Set(changes) => {
+                let mut scene = self.scene.clone();
+                scene.change_live(changes, None)?;
+                scene.check_length(simulation.time())?;
+                simulation
+                    .retune(scene.system()?, scene.method())
+                    .map_err(|refusal| scene.refused(refusal))?;
+                (self.duration, self.scene) = (scene.duration(), scene);
+            }
+        }
+        Ok(())
+    }
+
+    /// The scene, with the changes that events have made so far.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The simulation.
+    #[inline]
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    /// The system as it is now.
+    #[inline]
+    pub fn system(&self) -> &System {
+        self.simulation.system()
+    }
+
+    /// The energy accounts.
+    #[inline]
+    pub fn accounts(&self) -> &Accounts {
+        self.simulation.accounts()
+    }
+
+    /// Simulated time, s.
+    #[inline]
+    pub fn time(&self) -> f64 {
+        self.simulation.time()
+    }
+
+    /// The particles' names.
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// What is odd about the start, though not wrong enough to refuse.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+
+    /// The wall time that `work` and `finish` have spent stepping, s.
+    pub fn step_seconds(&self) -> f64 {
+        self.step_seconds
+    }
+}

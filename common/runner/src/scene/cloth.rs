@@ -1,0 +1,127 @@
+//! From `[cloth]` to physics.
+
+use super::keys::MOST_PARTICLES;
+use super::wire::placed;
+use super::{Item, Scene, Value};
+use crate::Result;
+use physics::cloth::{Cloth, Elasticity, Kind, Law, Model, SelfCollision, Wind};
+use physics::{System, Vec3};
+
+impl Scene {
+    /// The cloth's particles in all and, for a grid, along i. It is checked before any is made.
+    pub(super) fn cloth_size(&self) -> Result<(usize, Option<usize>)> {
+        let Some(item) = self.items("cloth").first() else { return Ok((0, None)) };
+        let sides: Vec<f64> = item.list("particles").iter().filter_map(Value::number).collect();
+        let fault = |cause: String, fix: &str| Err(item.error("particles", cause, fix));
+        match (&self.mesh, &sides[..]) {
+            (Some(mesh), []) => Ok((mesh.vertices.len(), None)),
+            (Some(_), _) => {
+                fault("the cloth has both particles and a mesh".into(), "keep one of them")
+            }
+            (None, &[i, j]) if i < 2.0 || j < 2.0 || i.fract() != 0.0 || j.fract() != 0.0 => fault(
+                format!("a cloth cannot be {i} × {j} particles"),
+                "give whole numbers from [2, 2] up",
+            ),
+            (None, &[i, j]) if i * j > MOST_PARTICLES as f64 => {
+                let cause = format!("{i} × {j} particles are past the limit of {MOST_PARTICLES}");
+                fault(cause, "use at most [1024, 1024]")
+            }
+            (None, &[i, j]) => Ok(((i * j) as usize, Some(i as usize))),
+            (None, _) => fault(
+                "the cloth has no size".into(),
+                "add particles = [32, 32], or mesh = \"cloth.obj\"",
+            ),
+        }
+    }
+
+    /// Gives an empty system its cloth.
+    pub(super) fn add_cloth(&self, system: &mut System) -> Result<()> {
+        let Some(item) = self.items("cloth").first() else { return Ok(()) };
+        let (number, vector) =
+            (|key| item.need(key, Item::number), |key| item.need(key, Item::vector));
+        let (count, columns) = self.cloth_size()?;
+        let pins = pins(item, count, columns)?;
+        let (mass, model, origin) = (number("mass")?, model(item)?, vector("origin")?);
+        let (mut cloth, mut particles) = if let Some(mesh) = &self.mesh {
+            let x = mesh.vertices.iter().map(|&vertex| origin + placed(item, vertex)).collect();
+            Cloth::from_mesh(x, &mesh.triangles, mass, model)
+        } else {
+            let (edges, columns) =
+                ([vector("i_edge")?, vector("j_edge")?], columns.unwrap_or(count));
+            if edges[0].normalize().cross(&edges[1].normalize()).norm() < 1e-6 {
+                let fix = "point them different ways, as in [1, 0, 0] and [0, 0, -1]";
+                return Err(item.error(
+                    "j_edge",
+                    "i_edge and j_edge are parallel, so the cloth has no area",
+                    fix,
+                ));
+            }
+            Cloth::from_grid([columns, count / columns], origin, edges, mass, model)
+        };
+        particles.v.fill(vector("velocity")?);
+        particles.radius.fill(number("radius")?);
+        pins.into_iter().for_each(|i| particles.pin(i));
+
+        for (kind, settings) in Kind::ALL.into_iter().zip(&mut cloth.kinds) {
+            let own = |key: &str| item.number(&format!("{}_{key}", kind.name()));
+            settings.on = item.list("links").contains(&kind.name().into());
+            settings.stiffness = own("stiffness").unwrap_or(number("stiffness")?);
+            settings.rigidity = own("rigidity").unwrap_or(number("rigidity")?);
+            settings.damping = number("damping")?;
+        }
+        cloth.stretch_limit = item.number("stretch_limit").filter(|&limit| limit > 0.0);
+        cloth.snap_strain = item.number("snap_strain").filter(|&limit| limit > 0.0);
+        let wind = vector("wind")?;
+        cloth.wind = (wind != Vec3::zeros()).then_some(Wind::new(wind, number("gusts")?));
+        cloth.tethers = item.is("tethers");
+        let tuned = ["self_collision.thickness", "self_collision.friction"]
+            .iter()
+            .any(|key| item.given(key).is_some());
+        if item.is("self_collision.on") || (tuned && item.given("self_collision.on").is_none()) {
+            let length = |link: &physics::cloth::Link| link.ends().map(|i| particles.x[i]);
+            let lengths = cloth.links(Kind::Structural).map(length).map(|[a, b]| (b - a).norm());
+            let spacing = lengths.fold(f64::INFINITY, f64::min);
+            let thickness = item.number("self_collision.thickness").unwrap_or(0.5 * spacing);
+            cloth.self_collision =
+                Some(SelfCollision::new(thickness, number("self_collision.friction")?));
+        }
+        (system.cloth, system.particles) = (Some(cloth), particles);
+        Ok(())
+    }
+}
+
+fn model(item: &Item) -> Result<Model> {
+    let number = |key| item.need(key, Item::number);
+    let mut material = Elasticity::new(number("young")?, number("poisson")?);
+    material.bending = number("bending")?;
+    material.law =
+        if item.text("law") == Some("corotational") { Law::Corotational } else { Law::Stvk };
+    Ok(match item.text("model") {
+        Some("springs") => Model::Springs,
+        Some("fem") => Model::Fem(material),
+        _ => Model::Links,
+    })
+}
+
+/// The indices of the pins. A grid's are [i, j], and a mesh's are vertex numbers, all from 0.
+fn pins(item: &Item, count: usize, columns: Option<usize>) -> Result<Vec<usize>> {
+    let below = |value: &Value, limit: usize| {
+        value.number().filter(|k| (0.0..limit as f64).contains(k)).map(|k| k as usize)
+    };
+    let index = |pin: &Value| match (columns, pin.list()) {
+        (Some(columns), [i, j]) => Some(below(i, columns)? + columns * below(j, count / columns)?),
+        (None, _) => below(pin, count),
+        _ => None,
+    };
+    let fix = || match columns {
+        Some(columns) => {
+            format!("pins run from [0, 0] to [{}, {}]", columns - 1, count / columns - 1)
+        }
+        None => format!("a mesh's pins are vertex numbers from 0 to {}", count - 1),
+    };
+    let pin = |pin| {
+        index(pin)
+            .ok_or_else(|| item.error("pins", format!("the pin {pin} is off the cloth"), fix()))
+    };
+    item.list("pins").iter().map(pin).collect()
+}

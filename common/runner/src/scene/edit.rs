@@ -1,0 +1,148 @@
+//! Writing a scene back out, with the comments and layout that it came with.
+
+use super::keys::SECTIONS;
+use super::{Event, FORMAT, Scene, Value};
+use crate::{Error, Result, files};
+use std::path::Path;
+use toml_edit::{ArrayOfTables, DocumentMut, Item as Entry, Table, TableLike};
+
+impl Scene {
+    /// The scene as TOML, with every change made so far.
+    pub fn text(&self) -> String {
+        self.document().to_string()
+    }
+
+    fn document(&self) -> DocumentMut {
+        // This text was parsed when the scene was read, so it parses now.
+        let mut document: DocumentMut = self.source.parsed.parse().unwrap_or_default();
+        if !document.contains_key("format") {
+            document["format"] = toml_edit::value(i64::from(FORMAT));
+        }
+        for edit in &self.edits {
+            let (section, items) = (&SECTIONS[edit.section], &self.sections[edit.section]);
+            for k in edit.index.map_or(0..items.len(), |k| k..k + 1) {
+                let table: Option<&mut dyn TableLike> = match (section.name, section.list) {
+                    ("", _) => Some(document.as_table_mut()),
+                    (name, true) => {
+                        list_mut(&mut document, name).get_mut(k).map(|table| table as _)
+                    }
+                    (name, false) => {
+                        document.entry(name).or_insert_with(toml_edit::table).as_table_like_mut()
+                    }
+                };
+                if let (Some(table), Some(value)) = (table, items[k].given(edit.key)) {
+                    put(table, edit.key, value);
+                }
+            }
+        }
+        document
+    }
+
+    /// The scene after `change` to its text, checked again.
+    fn rewritten(&self, change: impl FnOnce(&mut DocumentMut)) -> Result<Self> {
+        let mut document = self.document();
+        change(&mut document);
+        let scene = Self::read(self.name(), &document.to_string(), self.path.clone())?;
+        Ok(Self { held: self.held.clone(), extension: self.extension.clone(), ..scene })
+    }
+
+    /// The scene with one more entry in the list `section`.
+    pub fn with_item(&self, section: &str, fields: &[(&str, Value)]) -> Result<Self> {
+        self.rewritten(|document| list_mut(document, section).push(table_of(fields)))
+    }
+
+    /// The scene without the entries that `doomed(section, index)` picks out of its lists.
+    pub fn without_items(&self, doomed: impl Fn(&str, usize) -> bool) -> Result<Self> {
+        self.rewritten(|document| {
+            for section in SECTIONS.iter().filter(|section| section.list) {
+                for k in
+                    (0..self.items(section.name).len()).rev().filter(|&k| doomed(section.name, k))
+                {
+                    list_mut(document, section.name).remove(k);
+                }
+            }
+        })
+    }
+
+    /// The scene with some keys of the table `section` left out, and others set.
+    pub fn with_keys(&self, section: &str, unset: &[&str], set: &[(&str, Value)]) -> Result<Self> {
+        self.rewritten(|document| {
+            if let Some(table) =
+                document.entry(section).or_insert_with(toml_edit::table).as_table_like_mut()
+            {
+                unset.iter().for_each(|key| drop(table.remove(key)));
+                set.iter().for_each(|(key, value)| put(table, key, value));
+            }
+        })
+    }
+
+    /// The scene with these events added to its own.
+    pub fn with_events(&self, events: &[Event]) -> Result<Self> {
+        self.rewritten(|document| {
+            events
+                .iter()
+                .for_each(|event| list_mut(document, "event").push(table_of(&event.fields())));
+        })
+    }
+
+    /// Saves the scene, and returns it as it will be read from there. The files that it names are
+    /// still found from the new folder.
+    pub fn save(&self, path: &Path) -> Result<Self> {
+        let mut moved = self.clone();
+        let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into());
+        let target = whole(path);
+        for (section, key) in [("wire", "file"), ("cloth", "mesh")] {
+            let Some(file) = self.named_file(section, key).map(|file| whole(&file)) else {
+                continue;
+            };
+            let beside = target.parent().and_then(|folder| file.strip_prefix(folder).ok());
+            let name = beside.unwrap_or(&file).to_str().ok_or_else(|| {
+                Error::new("the path of the scene's file is not Unicode", "rename it")
+                    .in_file(file.display())
+            })?;
+            moved.path = Some(path.into());
+            moved.set(&format!("{section}.{key}"), name)?;
+        }
+        let text = moved.text();
+        let saved = Self::read(&path.display().to_string(), &text, Some(path.into()))?;
+        files::write(path, text.as_bytes())?;
+        Ok(Self { extension: self.extension.clone(), ..saved })
+    }
+}
+
+/// The `[[name]]` list, made if it is missing, and spelt out if it was inline.
+fn list_mut<'a>(document: &'a mut DocumentMut, name: &str) -> &'a mut ArrayOfTables {
+    let entry = document.entry(name).or_insert(Entry::None);
+    *entry = Entry::ArrayOfTables(std::mem::take(entry).into_array_of_tables().unwrap_or_default());
+    match entry {
+        Entry::ArrayOfTables(list) => list,
+        _ => unreachable!("it was made a list on the line above"),
+    }
+}
+
+fn table_of(fields: &[(&str, Value)]) -> Table {
+    let mut table = Table::new();
+    fields.iter().for_each(|(key, value)| put(&mut table, key, value));
+    table
+}
+
+/// Sets a key, which may lead into an inline table, and keeps the comment beside it.
+fn put(table: &mut dyn TableLike, key: &str, value: &Value) {
+    if let Some((outer, inner)) = key.split_once('.') {
+        let entry = table.entry(outer).or_insert(Entry::None);
+        if !entry.is_table_like() {
+            let on = entry.as_bool().map(|on| ("on", on));
+            *entry = toml_edit::value(on.into_iter().collect::<toml_edit::InlineTable>());
+        }
+        if let Some(table) = entry.as_table_like_mut() {
+            put(table, inner, value);
+            table.fmt();
+        }
+        return;
+    }
+    let (mut new, entry) = (value.to_toml(), table.entry(key).or_insert(Entry::None));
+    if let Some(old) = entry.as_value() {
+        *new.decor_mut() = old.decor().clone();
+    }
+    *entry = Entry::Value(new);
+}

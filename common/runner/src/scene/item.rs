@@ -1,0 +1,174 @@
+//! One table of a checked scene, which remembers where each of its values came from.
+
+use super::Value;
+use super::check::{check, suggest};
+use super::keys::{Key, SECTIONS, Section};
+use crate::{Error, Result};
+use physics::Vec3;
+use std::sync::{Arc, LazyLock};
+
+/// Where a value was written.
+#[derive(Clone, Debug)]
+pub(super) enum Origin {
+    /// At this byte of the scene's text.
+    File(Arc<Source>, usize),
+    /// In a flag or control, described like this.
+    Outside(Arc<str>),
+}
+
+#[derive(Debug)]
+pub(super) struct Source {
+    pub name: String,
+    /// As the user wrote it.
+    pub text: String,
+    /// As the TOML parser saw it: the same lines, with fractions put in quotes.
+    pub parsed: String,
+}
+
+impl Origin {
+    pub fn blame(&self, error: Error) -> Error {
+        match self {
+            _ if error.file.is_some() => error,
+            Self::File(source, offset) => {
+                let line = 1 + source.parsed.bytes().take(*offset).filter(|&b| b == b'\n').count();
+                error.at_line(&source.text, line).in_file(&source.name)
+            }
+            Self::Outside(what) => error.in_file(what),
+        }
+    }
+}
+
+/// A `[table]`, or one entry of a `[[list]]`.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub(super) section: &'static Section,
+    pub(super) origin: Origin,
+    fields: Vec<(&'static Key, Value, Origin)>,
+}
+
+impl Item {
+    pub(super) fn new(section: &'static Section, origin: Origin) -> Self {
+        Self { section, origin, fields: Vec::new() }
+    }
+
+    /// The key called `name`, or a message that gives the nearest.
+    pub(super) fn key(section: &'static Section, name: &str) -> Result<&'static Key> {
+        // `self_collision = true` is short for `self_collision.on = true`.
+        let is_it = |key: &&Key| key.name == name || key.name.strip_suffix(".on") == Some(name);
+        section.keys.iter().find(is_it).ok_or_else(|| {
+            let mut known: Vec<&str> = section.keys.iter().map(|key| key.name).collect();
+            let inner: Vec<_> =
+                known.iter().filter_map(|k| k.strip_prefix(name)?.strip_prefix('.')).collect();
+            if !inner.is_empty() {
+                let fix = format!("write {name} = {{ {} = … }}", inner.join(" = …, "));
+                return Error::new(format!("{name} must be a table"), fix);
+            }
+            let home = SECTIONS.iter().find(|other| other.keys.iter().any(|key| key.name == name));
+            if section.name.is_empty() {
+                known.extend(SECTIONS.iter().skip(1).map(|section| section.name));
+            }
+            let fix = match home.filter(|_| crate::input::text::nearest(name, &known).is_none()) {
+                Some(home) if home.name.is_empty() => "move it to the top of the file".into(),
+                Some(home) => {
+                    format!("it belongs under {}; here, {}", home.heading(), suggest(name, &known))
+                }
+                None => suggest(name, &known),
+            };
+            Error::new(format!("unknown key \"{name}\" in {}", section.heading()), fix)
+        })
+    }
+
+    /// Checks `value` and stores it.
+    pub(super) fn put(&mut self, name: &str, value: &Value, origin: &Origin) -> Result<()> {
+        let key = Self::key(self.section, name).map_err(|error| origin.blame(error))?;
+        let value = check(key, value).map_err(|error| origin.blame(error))?;
+        self.fields.retain(|field| field.0.name != key.name);
+        self.fields.push((key, value, origin.clone()));
+        Ok(())
+    }
+
+    /// The value that the scene gives for `name`.
+    pub fn given(&self, name: &str) -> Option<&Value> {
+        self.fields.iter().find(|field| field.0.name == name).map(|field| &field.1)
+    }
+
+    /// The value that the scene gives for `name`, or else its fixed default.
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        static DEFAULTS: LazyLock<Vec<Vec<Option<Value>>>> = LazyLock::new(|| {
+            let default = |key: &Key| (!key.default.is_empty()).then(|| Value::parse(key.default));
+            SECTIONS.iter().map(|section| section.keys.iter().map(default).collect()).collect()
+        });
+        self.given(name).or_else(|| {
+            let section = SECTIONS.iter().position(|section| section.name == self.section.name)?;
+            DEFAULTS[section][self.section.keys.iter().position(|key| key.name == name)?].as_ref()
+        })
+    }
+
+    /// The number at `name`.
+    pub fn number(&self, name: &str) -> Option<f64> {
+        self.get(name)?.number()
+    }
+
+    /// The vector at `name`.
+    pub fn vector(&self, name: &str) -> Option<Vec3> {
+        self.get(name)?.vector()
+    }
+
+    /// The text at `name`.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.get(name)?.text()
+    }
+
+    /// Whether the switch `name` is on.
+    pub fn is(&self, name: &str) -> bool {
+        self.get(name) == Some(&Value::Switch(true))
+    }
+
+    /// The items of the list at `name`.
+    pub fn list(&self, name: &str) -> &[Value] {
+        self.get(name).map_or(&[], Value::list)
+    }
+
+    /// The points at `name`.
+    pub fn points(&self, name: &str) -> Vec<Vec3> {
+        self.list(name).iter().filter_map(Value::vector).collect()
+    }
+
+    /// The value at `name`, read by `read`, or a message that it is missing.
+    pub(super) fn need<'a, T>(
+        &'a self,
+        name: &str,
+        read: fn(&'a Self, &str) -> Option<T>,
+    ) -> Result<T> {
+        let cause = || format!("this {} has no {name}", self.section.heading());
+        read(self, name).ok_or_else(|| self.error(name, cause(), format!("add a line {name} = …")))
+    }
+
+    /// A message that points at `name` or, if that is left out, at the table.
+    pub(crate) fn error(
+        &self,
+        name: &str,
+        cause: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Error {
+        self.blame(name, Error::new(cause, fix))
+    }
+
+    pub(super) fn blame(&self, name: &str, error: Error) -> Error {
+        self.origin_of(name).blame(error)
+    }
+
+    pub(super) fn origin_of(&self, name: &str) -> &Origin {
+        self.fields.iter().find(|field| field.0.name == name).map_or(&self.origin, |field| &field.2)
+    }
+}
+
+impl Section {
+    pub(super) fn heading(&self) -> String {
+        match (self.name, self.list) {
+            ("", _) => "the top of the file".into(),
+            (name, true) => format!("[[{name}]]"),
+            (name, false) => format!("[{name}]"),
+        }
+    }
+}

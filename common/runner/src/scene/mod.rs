@@ -1,0 +1,220 @@
+//! Scene files: reading, checking, changing and saving them. `docs/scenes.md` describes the format.
+
+mod build;
+mod check;
+mod cloth;
+mod edit;
+mod event;
+mod item;
+pub mod keys;
+mod names;
+mod read;
+mod set;
+mod start;
+mod surface;
+mod value;
+mod wire;
+
+pub use event::{Action, Event};
+pub use item::Item;
+pub use names::Names;
+pub use value::Value;
+
+use crate::input::{self, mesh::Mesh, wire::Drawing};
+use crate::{Result, files};
+use item::{Origin, Source};
+use keys::SECTIONS;
+use physics::{Feedback, Integrator, Method, Solver, System};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The version of the scene format that this release writes.
+pub const FORMAT: u32 = 1;
+
+/// The most variants that run beside a scene.
+pub const MOST_VARIANTS: usize = 5;
+
+type Extension = Arc<dyn Fn(&Scene, &mut System) + Send + Sync>;
+
+/// A scene whose keys and values have been checked. It is cheap to clone.
+#[derive(Clone)]
+pub struct Scene {
+    source: Arc<Source>,
+    path: Option<PathBuf>,
+    /// The items of each section, in the order of `SECTIONS`.
+    sections: Vec<Arc<Vec<Item>>>,
+    /// What `set` has changed since the text was read.
+    edits: Vec<set::Edit>,
+    /// Keys that events may not change.
+    held: Vec<String>,
+    drawing: Option<Arc<Drawing>>,
+    mesh: Option<Arc<Mesh>>,
+    extension: Option<Extension>,
+}
+
+impl Scene {
+    /// Reads a scene file. Files that it names are found beside it.
+    pub fn open(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let text =
+            input::text::decode(&files::read(path)?).map_err(|error| error.in_file(&name))?;
+        Self::read(&name, &text, Some(path.into()))
+    }
+
+    /// Reads a scene from `text`. Messages call it `name`.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        Self::read(name, text, None)
+    }
+
+    fn read(name: &str, text: &str, path: Option<PathBuf>) -> Result<Self> {
+        let (source, sections) = read::read(name, text)?;
+        let sections = sections.into_iter().map(Arc::new).collect();
+        let (edits, held) = (Vec::new(), Vec::new());
+        let mut scene = Self {
+            source,
+            path,
+            sections,
+            edits,
+            held,
+            drawing: None,
+            mesh: None,
+            extension: None,
+        };
+        scene.load_files()?;
+        Ok(scene)
+    }
+
+    fn load_files(&mut self) -> Result<()> {
+        self.drawing = self.attachment("wire", "file", input::wire::read)?;
+        self.mesh = self.attachment("cloth", "mesh", input::mesh::read)?;
+        Ok(())
+    }
+
+    fn attachment<T>(
+        &self,
+        section: &str,
+        key: &str,
+        read: fn(&str, &[u8]) -> Result<T>,
+    ) -> Result<Option<Arc<T>>> {
+        let (Some(item), Some(path)) = (self.items(section).first(), self.named_file(section, key))
+        else {
+            return Ok(None);
+        };
+        let bytes = files::read(&path).map_err(|fault| {
+            let fix = format!("{}; a scene's files are looked for beside it", fault.fix);
+            item.error(key, format!("{}: {}", path.display(), fault.cause), fix)
+        })?;
+        Ok(Some(Arc::new(read(&path.display().to_string(), &bytes)?)))
+    }
+
+    fn named_file(&self, section: &str, key: &str) -> Option<PathBuf> {
+        // A scene written on Windows opens anywhere.
+        let name = self.items(section).first()?.text(key)?.replace('\\', "/");
+        Some(self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(name))
+    }
+
+    /// The scene's own file, then the wire and mesh files that it names.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let named = [self.named_file("wire", "file"), self.named_file("cloth", "mesh")];
+        self.path.clone().into_iter().chain(named.into_iter().flatten()).collect()
+    }
+
+    /// Has `extend` add forces or constraints of your own whenever the system is built.
+    #[must_use]
+    pub fn extended(
+        mut self,
+        extend: impl Fn(&Scene, &mut System) + Send + Sync + 'static,
+    ) -> Self {
+        self.extension = Some(Arc::new(extend));
+        self
+    }
+
+    /// Its file's path as given, or its built-in name.
+    pub fn name(&self) -> &str {
+        &self.source.name
+    }
+
+    /// The file that it was read from.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Its title, or else its name.
+    pub fn title(&self) -> &str {
+        self.sections[0][0].text("title").unwrap_or(self.name())
+    }
+
+    /// Its line on what to notice.
+    pub fn notice(&self) -> &str {
+        self.sections[0][0].text("notice").unwrap_or("")
+    }
+
+    /// The entries of a `[[list]]`, or the one `[table]` if the scene has it.
+    pub fn items(&self, section: &str) -> &[Item] {
+        SECTIONS.iter().position(|s| s.name == section).map_or(&[], |index| &self.sections[index])
+    }
+
+    /// A `[table]`. If the scene leaves it out, this holds only defaults.
+    pub fn table(&self, section: &str) -> Item {
+        self.items(section).first().cloned().unwrap_or_else(|| {
+            let section = SECTIONS.iter().find(|s| s.name == section).unwrap_or(&SECTIONS[0]);
+            Item::new(section, Origin::Outside(self.name().into()))
+        })
+    }
+
+    /// How long a run lasts, s.
+    pub fn duration(&self) -> f64 {
+        self.table("run").number("duration").unwrap_or_default()
+    }
+
+    /// The method that `[run]` asks for.
+    pub fn method(&self) -> Method {
+        let (run, mut method) = (self.table("run"), Method::default());
+        let number = |key| run.number(key).unwrap_or_default();
+        let solver = Solver::ALL.iter().find(|solver| Some(solver.name()) == run.text("solver"));
+        method.solver = solver.copied().unwrap_or(method.solver);
+        let usual =
+            if method.solver == Solver::Projection { Integrator::Verlet } else { Integrator::Rk4 };
+        let chosen = Integrator::ALL.iter().find(|one| Some(one.name()) == run.text("integrator"));
+        method.integrator = chosen.copied().unwrap_or(usual);
+        method.dt = number("dt");
+        (method.substeps, method.iterations) =
+            (number("substeps") as usize, number("iterations") as usize);
+        method.feedback = Feedback {
+            stiffness: number("feedback.stiffness"),
+            damping: number("feedback.damping"),
+        };
+        method.fast = run.is("fast");
+        method
+    }
+
+    /// Each `[[variant]]`: its name, and this scene with its changes held.
+    pub fn variants(&self) -> Result<Vec<(String, Scene)>> {
+        if let Some(extra) = self.items("variant").get(MOST_VARIANTS) {
+            let cause = format!("a scene can have at most {MOST_VARIANTS} variants");
+            return Err(extra.error("", cause, "remove some, or use the sweep command"));
+        }
+        let variant = |item: &Item| {
+            let (mut scene, changes) = (self.clone(), item.changes("set")?);
+            for (key, value) in changes {
+                scene.set_from(key, value, item.origin_of("set"))?;
+                scene.held.push(key.clone());
+            }
+            let bare = |value: &Value| value.text().map_or_else(|| value.to_string(), String::from);
+            let short = |key: &str| key.strip_prefix("run.").unwrap_or(key).to_string();
+            let described: Vec<_> =
+                changes.iter().map(|(k, v)| format!("{} {}", short(k), bare(v))).collect();
+            Ok((item.text("name").map_or_else(|| described.join(", "), String::from), scene))
+        };
+        self.items("variant").iter().map(variant).collect()
+    }
+}
+
+impl Item {
+    fn changes(&self, name: &str) -> Result<&[(String, Value)]> {
+        self.need(name, |item, name| match item.get(name)? {
+            Value::Table(changes) => Some(&changes[..]),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! Whether a scene's start makes sense: constraints met, and nothing inside a wall.
+
+use super::keys::MOST_STEPS;
+use super::{Item, Names, Scene, Value};
+use crate::numbers::short;
+use crate::{Error, Result};
+use physics::{Refusal, System};
+
+/// A violation below this, in m, is rounding in the file's numbers.
+const ROUNDING: f64 = 1e-6;
+
+impl Scene {
+    /// Warnings about the start, or an error if the constraints cannot all be met.
+    pub(crate) fn check_start(&self, system: &System, names: &Names) -> Result<Vec<Error>> {
+        let mut warnings = Vec::new();
+        if let Some((item, which)) = self.broken(&system.violations()) {
+            let settled = physics::settled(system).map_err(|refusal| self.refused(refusal))?;
+            if let Some((item, which)) = self.broken(&settled.violations()) {
+                let fix = "change a length, free a pin, or remove one of them";
+                return Err(item.error(
+                    "",
+                    format!("the constraints cannot all be met: {which}"),
+                    fix,
+                ));
+            }
+            let fix = "move the particles, or leave the rest value out; until then the solver pulls them into place";
+            warnings.push(item.error("", format!("the start violates {which}"), fix));
+        }
+        let (x, v) = (&system.particles.x, &system.particles.v);
+        for (rod, item) in system.rods.iter().zip(self.items("rod")) {
+            let [a, b] = rod.distance.between;
+            let rate = (x[b] - x[a]).try_normalize(0.0).unwrap_or_default().dot(&(v[b] - v[a]));
+            if rate.abs() > 1e-3 * (v[b] - v[a]).norm().max(1e-3) {
+                let cause = format!(
+                    "the starting velocities change the length of {} at {} m/s",
+                    label(item),
+                    short(rate)
+                );
+                warnings.push(item.error(
+                    "",
+                    cause,
+                    "make them cross the rod; the solver takes away the rest",
+                ));
+                break;
+            }
+        }
+        for (obstacle, name) in system.obstacles.iter().zip(self.obstacle_names()) {
+            let depth = |i: usize| system.particles.radius[i] - obstacle.distance(x[i]).0;
+            let mut inside =
+                (0..x.len()).filter(|&i| depth(i) > ROUNDING && !system.particles.is_pinned(i));
+            let (Some(i), Some((section, k))) = (inside.next(), name.split_once('.')) else {
+                continue;
+            };
+            let others = match inside.count() {
+                0 => String::new(),
+                more => format!(", as do {more} more"),
+            };
+            let place = if section == "wall" { "behind" } else { "inside" };
+            let cause = format!(
+                "\"{}\" starts {} m {place} this {section}{others}",
+                names.name(i),
+                short(depth(i))
+            );
+            let fix = "move it, or check the normal, which points into free space; the first step pushes it out";
+            warnings.push(self.items(section)[k.parse().unwrap_or(0)].error("", cause, fix));
+        }
+        Ok(warnings)
+    }
+
+    /// Refuses a run that would never end.
+    pub(crate) fn check_length(&self, from: f64) -> Result<()> {
+        let steps = (self.duration() - from) / self.method().substep();
+        if steps <= MOST_STEPS {
+            return Ok(());
+        }
+        let cause =
+            format!("this run would take {} steps, past the limit of {MOST_STEPS:e}", short(steps));
+        Err(self.table("run").error(
+            "dt",
+            cause,
+            "use a larger dt, fewer substeps or a shorter duration",
+        ))
+    }
+
+    /// The physics' refusal of the method, pointed at the line that chose it.
+    pub(crate) fn refused(&self, refusal: Refusal) -> Error {
+        self.table("run").error("solver", refusal.cause, refusal.fix)
+    }
+
+    /// The worst of the violated constraints, and a list of them. `violations` is in the system's
+    /// order: rods, beads, then the other hard constraints.
+    fn broken(&self, violations: &[f64]) -> Option<(&Item, String)> {
+        let soft_or_hard =
+            ["anchor", "area", "angle"].into_iter().flat_map(|section| self.items(section));
+        let hard = (self.items("rod").iter().chain(self.items("bead")))
+            .chain(soft_or_hard.filter(|item| item.is("hard")))
+            .chain(self.items("surface"));
+        let mut broken: Vec<(&Item, f64)> = hard.zip(violations.iter().copied()).collect();
+        broken.retain(|&(_, violation)| violation > ROUNDING);
+        broken.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let describe = |&(item, by): &(&Item, f64)| {
+            let unit = match item.section.name {
+                "area" => "m²",
+                "angle" => "rad",
+                _ => "m",
+            };
+            format!("{} (by {} {unit})", label(item), short(by))
+        };
+        let mut list: Vec<String> = broken.iter().take(6).map(describe).collect();
+        if broken.len() > list.len() {
+            list.push(format!("and {} more", broken.len() - list.len()));
+        }
+        Some((broken.first()?.0, list.join(", ")))
+    }
+}
+
+/// Such as "rod a–b".
+fn label(item: &Item) -> String {
+    let mut names: Vec<&str> = item.list("between").iter().filter_map(Value::text).collect();
+    names.extend(item.text("particle").or(item.text("name")));
+    format!("{} {}", item.section.name, names.join("–"))
+}

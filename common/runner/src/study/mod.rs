@@ -1,0 +1,1 @@
+//! Studies of the timestep: sweeps and the search for the largest good step.

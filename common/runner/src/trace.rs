@@ -1,0 +1,190 @@
+//! A run's history for plotting, in bounded memory.
+
+use crate::Run;
+
+/// A quantity that is recorded at every step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Channel {
+    /// Kinetic energy, J.
+    Kinetic,
+    /// Gravitational plus elastic energy, J.
+    Potential,
+    /// Their sum, J.
+    Total,
+    /// Taken by physics so far, J.
+    Lost,
+    /// Put in so far, J.
+    Input,
+    /// The method's error, J.
+    Error,
+    /// The largest violation of a hard constraint, m.
+    Drift,
+}
+
+impl Channel {
+    /// All of them, in the order of a CSV's columns.
+    pub const ALL: &[Channel] = &[
+        Self::Kinetic,
+        Self::Potential,
+        Self::Total,
+        Self::Lost,
+        Self::Input,
+        Self::Error,
+        Self::Drift,
+    ];
+
+    /// Its name in a legend.
+    pub fn name(self) -> &'static str {
+        ["kinetic", "potential", "total", "lost", "put in", "error", "constraint error"]
+            [self as usize]
+    }
+
+    /// Its value now.
+    #[inline]
+    pub fn of(self, run: &Run) -> f64 {
+        let accounts = run.accounts();
+        match self {
+            Self::Kinetic => accounts.now.kinetic,
+            Self::Potential => accounts.now.potential(),
+            Self::Total => accounts.now.total(),
+            Self::Lost => accounts.lost,
+            Self::Input => accounts.input,
+            Self::Error => accounts.error(),
+            Self::Drift => run.simulation().constraint_error(),
+        }
+    }
+}
+
+/// A curve against time that keeps the least and greatest value of each interval, so that no spike
+/// is lost. When there are too many intervals, they double in length.
+#[derive(Clone, Debug, Default)]
+pub struct Thinned {
+    intervals: Vec<Interval>,
+    length: f64,
+    first: Option<[f64; 2]>,
+    last: [f64; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Interval {
+    end: f64,
+    least: [f64; 2],
+    greatest: [f64; 2],
+}
+
+impl Interval {
+    #[inline]
+    fn include(&mut self, point: [f64; 2]) {
+        if point[1] < self.least[1] {
+            self.least = point;
+        }
+        if point[1] > self.greatest[1] {
+            self.greatest = point;
+        }
+    }
+}
+
+impl Thinned {
+    const MOST: usize = 1024;
+
+    /// Adds a point, no earlier than the last. One that is not finite is passed over.
+    #[inline]
+    pub fn push(&mut self, time: f64, value: f64) {
+        let point = [time, value];
+        if !value.is_finite() {
+            return;
+        }
+        self.last = point;
+        match self.intervals.last_mut() {
+            Some(open) if time < open.end => open.include(point),
+            _ => self.begin_interval(point),
+        }
+    }
+
+    fn begin_interval(&mut self, point: [f64; 2]) {
+        let first = *self.first.get_or_insert(point);
+        if self.intervals.len() >= Self::MOST {
+            self.length = 2.0 * (point[0] - first[0]) / Self::MOST as f64;
+            let (length, old) = (self.length, std::mem::take(&mut self.intervals));
+            let slot = |interval: &Interval| ((interval.least[0] - first[0]) / length) as u64;
+            for run in old.chunk_by(|a, b| slot(a) == slot(b)) {
+                let mut merged = run[0];
+                run.iter()
+                    .flat_map(|part| [part.least, part.greatest])
+                    .for_each(|p| merged.include(p));
+                self.intervals.push(merged);
+            }
+        }
+        self.intervals.push(Interval {
+            end: point[0] + self.length,
+            least: point,
+            greatest: point,
+        });
+    }
+
+    /// The points that are kept, as [time, value] in order of time. The first and last always are.
+    pub fn points(&self) -> Vec<[f64; 2]> {
+        let Some(first) = self.first else { return Vec::new() };
+        let mut points = vec![first];
+        for &Interval { least, greatest, .. } in &self.intervals {
+            points.extend(if least[0] <= greatest[0] {
+                [least, greatest]
+            } else {
+                [greatest, least]
+            });
+        }
+        points.push(self.last);
+        points.dedup();
+        points
+    }
+}
+
+/// Every [`Channel`] of a run against time.
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    channels: [Thinned; Channel::ALL.len()],
+}
+
+impl Trace {
+    /// A trace that starts with the run as it is now.
+    pub fn of(run: &Run) -> Self {
+        let mut trace = Self::default();
+        trace.record(run);
+        trace
+    }
+
+    /// Adds the run as it is now. Call it after every step.
+    #[inline]
+    pub fn record(&mut self, run: &Run) {
+        let time = run.time();
+        for (curve, channel) in self.channels.iter_mut().zip(Channel::ALL) {
+            curve.push(time, channel.of(run));
+        }
+    }
+
+    /// One channel, as [time, value].
+    pub fn points(&self, channel: Channel) -> Vec<[f64; 2]> {
+        self.channels[channel as usize].points()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Thinned;
+
+    #[test]
+    fn a_long_curve_stays_small_and_keeps_its_spikes_and_ends() {
+        let mut curve = Thinned::default();
+        for k in 0..1_000_000 {
+            let spike = [(123_457, 9.0), (765_431, -7.0)].iter().find(|s| s.0 == k).map(|s| s.1);
+            curve.push(f64::from(k) * 1e-3, spike.unwrap_or((f64::from(k) * 0.01).sin()));
+        }
+        let points = curve.points();
+        assert!((1000..=2050).contains(&points.len()), "{}", points.len());
+        assert!(points.is_sorted_by(|a, b| a[0] <= b[0]));
+        assert!(points.iter().any(|p| p[1] == 9.0) && points.iter().any(|p| p[1] == -7.0));
+        assert_eq!((points[0][0], points[points.len() - 1][0]), (0.0, 999.999));
+        assert!(points.windows(2).all(|two| two[1][0] - two[0][0] < 8.0));
+    }
+}
