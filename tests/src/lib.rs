@@ -1,1 +1,58 @@
 //! What the tests share.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::OnceLock;
+
+/// The four labs.
+pub const LABS: [&str; 4] = ["bead", "springs", "cloth", "linkage"];
+
+/// The top of the repository.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the tests package is in the workspace")
+}
+
+/// A command that runs the lab called `name`.
+///
+/// Cargo builds a package's binaries only for that package's own tests, so the first call builds
+/// the labs. Set `LAB_BINARIES` to a folder to use the ones in it instead.
+pub fn lab(name: &str) -> Command {
+    static FOLDER: OnceLock<PathBuf> = OnceLock::new();
+    let folder =
+        FOLDER.get_or_init(|| std::env::var_os("LAB_BINARIES").map_or_else(build, PathBuf::from));
+    let mut command =
+        Command::new(folder.join(name).with_extension(std::env::consts::EXE_EXTENSION));
+    command.env_remove("RUST_BACKTRACE");
+    command
+}
+
+fn build() -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(root()).args(["build", "--workspace", "--bins", "--message-format=json"]);
+    if !cfg!(debug_assertions) {
+        cargo.arg("--release");
+    }
+    let built = cargo.output().expect("cargo runs");
+    assert!(built.status.success(), "the labs did not build:\n{}", stderr(&built));
+    let executable = |line: &str| {
+        let message: serde_json::Value = serde_json::from_str(line).ok()?;
+        Some(Path::new(message["executable"].as_str()?).parent()?.to_path_buf())
+    };
+    stdout(&built).lines().find_map(executable).expect("cargo names the binaries")
+}
+
+/// What a command printed on standard output.
+pub fn stdout(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+/// What a command printed on standard error.
+pub fn stderr(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
+/// The JSON object that a command printed.
+pub fn json(output: &Output) -> serde_json::Value {
+    serde_json::from_slice(&output.stdout)
+        .unwrap_or_else(|_| panic!("no JSON:\n{}", stderr(output)))
+}
