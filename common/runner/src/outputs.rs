@@ -1,21 +1,36 @@
 //! Results may replace earlier results. They never replace anything else unless the user says so.
+//!
+//! Every result carries a mark at a fixed place, so a file that merely mentions one is not ours.
 
 use crate::{Error, Result};
 use std::io::Read;
 use std::path::Path;
 
-/// What every file that the labs write has near its start.
-const MARKS: [&[u8]; 2] = [b"constraint_labs_format", b"Constraint Labs"];
+/// A column of every CSV file, and the keyword of the first text chunk of every PNG file.
+pub(crate) const MARK: &str = "constraint_labs_format";
+/// How every SVG file begins, up to its version.
+pub(crate) const SVG_START: &str = "<svg data-constraint-labs-format=";
+/// How every HTML file begins, up to its version.
+pub(crate) const HTML_START: &str = "<!DOCTYPE html>\n<html data-constraint-labs-format=";
+
+fn is_marked(start: &[u8]) -> bool {
+    // A PNG's signature, its header and the length of the next chunk take 37 bytes.
+    let chunk = start.get(37..).filter(|_| start.starts_with(b"\x89PNG"));
+    let png = chunk.is_some_and(|chunk| chunk.starts_with(format!("tEXt{MARK}\0").as_bytes()));
+    let text = String::from_utf8_lossy(start);
+    let headings: Vec<&str> = text.lines().next().unwrap_or("").split(',').collect();
+    let csv = matches!(headings[0], "time_s" | "run") && headings.contains(&MARK);
+    png || csv || text.starts_with(SVG_START) || text.starts_with(HTML_START)
+}
 
 /// Whether writing to `path` would destroy nothing but an earlier result.
 pub(crate) fn is_ours(path: &Path) -> bool {
     let mut start = Vec::new();
     let read = path.is_file()
         && std::fs::File::open(path)
-            .and_then(|file| file.take(8192).read_to_end(&mut start))
+            .and_then(|file| file.take(1 << 16).read_to_end(&mut start))
             .is_ok();
-    let marked = MARKS.iter().any(|mark| start.windows(mark.len()).any(|window| window == *mark));
-    !path.is_file() || (read && (start.is_empty() || marked))
+    !path.is_file() || (read && (start.is_empty() || is_marked(&start)))
 }
 
 /// Refuses to overwrite a file that is not ours, unless `force`d.
@@ -25,4 +40,25 @@ pub(crate) fn claim(path: &Path, force: bool) -> Result<()> {
     }
     let fix = "choose another name, or add --force to overwrite it";
     Err(Error::new("this file is already there, and no lab wrote it", fix).in_file(path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_marked;
+    use crate::figure::{self, Figure};
+    use crate::{Run, Scene, table::Table};
+
+    #[test]
+    fn our_files_are_marked_and_notes_about_them_are_not() {
+        let panels = [Figure::new("title", "x", "y")];
+        let run = Run::new(&Scene::parse("drop", "[[particle]]\nname = 'a'").unwrap()).unwrap();
+        let csv = Table::new(Vec::new(), "lab", &run).unwrap().finish().unwrap();
+        let svg = figure::svg(&panels).unwrap();
+        assert!(is_marked(&csv) && is_marked(svg.as_bytes()));
+        assert!(is_marked(&figure::encode_png(1, 1, &[0; 3]).unwrap()));
+
+        assert!(!is_marked(b"My notes on Constraint Labs"));
+        assert!(!is_marked(b"table.drop(columns=[\n'a',constraint_labs_format,\n])"));
+        assert!(!is_marked(format!("<?xml version='1.0'?><!-- edited -->{svg}").as_bytes()));
+    }
 }

@@ -39,7 +39,7 @@ impl<W: Write> Table<W> {
             (run.scene(), run.simulation().method(), run.system().particles.len());
         let positions = if count <= MOST_POSITIONS { count } else { 0 };
         let settings = [
-            ("constraint_labs_format", FORMAT.to_string()),
+            (crate::outputs::MARK, FORMAT.to_string()),
             ("lab", lab.into()),
             ("scene", inert(scene.name())),
             ("title", inert(scene.title())),

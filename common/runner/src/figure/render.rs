@@ -3,6 +3,7 @@
 use super::curve::{Point, distance};
 use super::layout::{self, Mark, Panel, Text, WIDTH};
 use super::{Figure, font};
+use crate::outputs::{MARK, SVG_START};
 use crate::{Error, Result};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -51,7 +52,7 @@ pub fn svg(panels: &[Figure]) -> Result<String> {
     drop(page);
     let drawn = format!(r#"width="{across}" height="{down}""#);
     let shown = format!(r#"width="{WIDTH}" height="{height}" stroke-linejoin="round""#);
-    Ok(document.replacen(&drawn, &shown, 1))
+    Ok(document.replacen(&drawn, &shown, 1).replacen("<svg", &format!("{SVG_START}\"1\""), 1))
 }
 
 fn draw_vector(page: &mut SVGBackend, mark: &Mark, top: f64) -> Result<()> {
@@ -154,6 +155,7 @@ pub fn encode_png(width: u32, height: u32, rgb: &[u8]) -> Result<Vec<u8>> {
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Fast);
     encoder.set_filter(png::Filter::Up);
+    encoder.add_text_chunk(MARK.into(), "1".into()).map_err(failed)?;
     let mut writer = encoder.write_header().map_err(failed)?;
     writer.write_image_data(rgb).map_err(failed)?;
     writer.finish().map_err(failed)?;
