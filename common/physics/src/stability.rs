@@ -1,5 +1,6 @@
 //! The fastest vibration of a system, which sets the largest stable step of an explicit method.
 
+use crate::solver::redundancy::jumble;
 use crate::{State, System, Vec3};
 
 /// ω_max in rad/s, for the forces as they are now. Hard constraints are left out.
@@ -18,7 +19,6 @@ pub fn fastest_frequency(system: &System) -> f64 {
     let at_rest = forces_at(&particles.x);
     let size =
         |u: &[Vec3]| u.iter().zip(&particles.mass).map(|(u, m)| m * u.norm_squared()).sum::<f64>();
-    let jumble = |i: usize| Vec3::from_fn(|axis, _| ((3 * i + axis + 1) as f64).powi(2).sin());
     let mut shape: Vec<Vec3> = (0..particles.len()).map(|i| jumble(i) * particles.w[i]).collect();
     let mut omega_squared = 0.0;
     for _ in 0..(2_000_000 / particles.len().max(1)).clamp(20, 300) {

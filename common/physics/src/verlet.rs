@@ -11,7 +11,7 @@ use crate::{Flow, Vec3};
 #[derive(Clone, Default)]
 pub(crate) struct Verlet {
     /// The acceleration that forces give at the present state.
-    a: Vec<Vec3>,
+    pub a: Vec<Vec3>,
     /// The power at the present state, or `None` if it and `a` must be found again.
     power: Option<Flow>,
     /// The acceleration that the last projection amounted to, Δx / dt². Zero without projection.

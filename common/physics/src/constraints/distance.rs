@@ -24,7 +24,7 @@ impl Distance {
 #[inline(always)]
 fn length_and_inverse(d: Vec3) -> (f64, f64) {
     let length = d.norm();
-    (length, if length > TINY { 1.0 / length } else { 0.0 })
+    (length, f64::from(length > TINY) / (length + f64::MIN_POSITIVE))
 }
 
 impl Constraint for Distance {

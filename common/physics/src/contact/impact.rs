@@ -3,7 +3,7 @@
 //! The impulse keeps kinetic energy when e = 1. The push-out is another matter: it lifts the
 //! particle for free, and that shows in the accounts as numerical error.
 
-use super::touch::{Contact, Goal, find};
+use super::touch::{Contact, Goal, find, of_particle};
 use crate::solver::coupled::Coupled;
 use crate::{Flow, Integrator, Method, Solver, System, Vec3};
 
@@ -75,10 +75,7 @@ impl Impacts {
         find(system, from, x, 0.0, &mut self.contacts);
         let mut deepest: f64 = 0.0;
         for contact in &self.contacts {
-            let i = contact.particle;
-            let its = &resting[resting.partition_point(|c| c.particle < i)..];
-            let mut its = its.iter().take_while(|c| c.particle == i);
-            if !its.any(|c| c.surface == contact.surface) {
+            if of_particle(resting, contact.particle).iter().all(|c| c.surface != contact.surface) {
                 deepest = deepest.max(time * contact.normal.dot(&contact.velocity) - contact.gap);
             }
         }

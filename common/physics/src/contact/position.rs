@@ -1,10 +1,14 @@
 //! Contact for the solvers that work on positions: projection and XPBD.
 
 use super::Impact;
-use super::impact::{hardest, set_bounce};
+use super::impact::{TOUCHING, hardest, set_bounce};
 use super::reaction::react;
-use super::touch::{Contact, Goal, corners, find};
+use super::touch::{Contact, Goal, corners, find, of_particle, sort};
+use crate::constraint::Row;
 use crate::{Flow, Method, System, Vec3};
+
+/// The fewest passes in which rods hand an impact on.
+const IMPACT_PASSES: usize = 30;
 
 #[derive(Clone, Default)]
 pub(crate) struct Pushes {
@@ -13,6 +17,8 @@ pub(crate) struct Pushes {
     found: Vec<Contact>,
     /// How far the passes of this substep have pushed particles out.
     so_far: Vec<(usize, Vec3)>,
+    /// The change of velocity that each contact's displacement amounted to.
+    by_position: Vec<Vec3>,
     pub latest: Option<Impact>,
 }
 
@@ -45,23 +51,51 @@ impl Pushes {
             system.particles.x[i] -= shift;
         }
         find(system, start, &system.particles.x, h, &mut self.contacts);
-        for corner in corners(&mut self.contacts) {
-            let i = corner[0].particle;
-            let mut moved = system.particles.x[i] - start[i];
-            for contact in corner.iter_mut() {
-                let grip = |strength| strength * system.particles.w[i] * h * h;
-                contact.goal = Goal {
-                    least: contact.normal.dot(&moved) - contact.gap,
-                    stuck: h * contact.velocity,
-                    sliding: None,
-                    friction: contact.material.friction,
-                    grip: contact.material.sticky.map(grip),
-                };
+        for _ in 0..4 {
+            for corner in corners(&mut self.contacts) {
+                let i = corner[0].particle;
+                let taken_back: Vec3 = corner.iter().map(|contact| contact.push).sum();
+                let mut moved = system.particles.x[i] - taken_back - start[i];
+                for contact in corner.iter_mut() {
+                    let grip = |strength| strength * system.particles.w[i] * h * h;
+                    contact.goal = Goal {
+                        least: contact.normal.dot(&moved) - contact.gap,
+                        stuck: h * contact.velocity,
+                        sliding: None,
+                        friction: contact.material.friction,
+                        grip: contact.material.sticky.map(grip),
+                    };
+                }
+                react(corner, &mut moved);
+                system.particles.x[i] = start[i] + moved;
             }
-            react(corner, &mut moved);
-            system.particles.x[i] = start[i] + moved;
+            if !self.look_again(system) {
+                break;
+            }
         }
-        self.contacts.retain(|contact| contact.push != Vec3::zeros());
+        self.contacts.retain(|contact| contact.push != Vec3::zeros() || contact.gap <= TOUCHING);
+    }
+
+    /// Leaving one wall of a corner may enter the other. Adds such contacts, with the gaps that
+    /// they had before the pushes, and returns whether there were any.
+    fn look_again(&mut self, system: &System) -> bool {
+        let (x, known) = (&system.particles.x, self.contacts.len());
+        let near = (system.resting.distance / 2.0).powi(2);
+        if system.obstacles.len() + system.beads.len() < 2
+            || self.contacts.iter().all(|contact| contact.push.norm_squared() <= near)
+        {
+            return false;
+        }
+        find(system, x, x, 0.0, &mut self.found);
+        for new in self.found.iter().filter(|contact| contact.gap < -TOUCHING) {
+            let its = of_particle(&self.contacts[..known], new.particle);
+            if its.iter().all(|old| old.surface != new.surface) {
+                let pushed: Vec3 = its.iter().map(|old| old.push).sum();
+                self.contacts.push(Contact { gap: new.gap - new.normal.dot(&pushed), ..*new });
+            }
+        }
+        sort(&mut self.contacts);
+        self.contacts.len() > known
     }
 
     /// Once the velocities follow from the positions: makes the particles that were pushed bounce,
@@ -73,21 +107,25 @@ impl Pushes {
         before: &[Vec3],
         time: f64,
     ) -> Flow {
-        let mut work = Flow::NONE;
+        self.by_position.clear();
+        for contact in &mut self.contacts {
+            self.by_position.push(contact.push / method.substep());
+            contact.set_before(before[contact.particle]);
+            set_bounce(contact, system, method);
+            let pulled = (contact.normal.dot(&contact.push) / method.substep()).min(0.0);
+            contact.goal.grip = contact.goal.grip.map(|grip| grip + pulled);
+        }
         for corner in corners(&mut self.contacts) {
-            let i = corner[0].particle;
-            let mut by_position = [Vec3::zeros(); 8];
-            for (contact, change) in corner.iter_mut().zip(&mut by_position) {
-                *change = contact.push / method.substep();
-                contact.set_before(before[i]);
-                set_bounce(contact, system, method);
-            }
-            let v = &mut system.particles.v[i];
-            react(corner, v);
-            for (contact, change) in corner.iter_mut().zip(by_position) {
-                contact.push += change;
-                work += contact.work(system.particles.mass[i] * contact.push, *v);
-            }
+            react(corner, &mut system.particles.v[corner[0].particle]);
+        }
+        if self.joint_was_hit(system) {
+            self.hand_on(system, method.iterations.max(IMPACT_PASSES));
+        }
+        let (mut work, particles) = (Flow::NONE, &system.particles);
+        for (contact, change) in self.contacts.iter_mut().zip(&self.by_position) {
+            contact.push += change;
+            let i = contact.particle;
+            work += contact.work(particles.mass[i] * contact.push, particles.v[i]);
         }
         if let Some(particle) = hardest(&self.contacts, system) {
             let kinetic_after = system.particles.kinetic_energy();
@@ -95,6 +133,41 @@ impl Pushes {
             self.latest = Some(Impact { time, particle, kinetic_before, kinetic_after });
         }
         work
+    }
+
+    /// Whether a particle of a rod, or of another joint, has just hit something.
+    fn joint_was_hit(&self, system: &System) -> bool {
+        let was_hit = |&i: &usize| {
+            of_particle(&self.contacts, i).iter().any(|c| c.across < -system.resting.speed)
+        };
+        let mut hit = false;
+        if !self.contacts.is_empty() {
+            system.for_each_joint(|joint| hit |= joint.particles().iter().any(was_hit));
+        }
+        hit
+    }
+
+    /// Lets the joints, which ask for J v = 0, and the contacts take turns, so that the whole body
+    /// bounces and not only the particle that was hit.
+    fn hand_on(&mut self, system: &mut System, passes: usize) {
+        system.stepping(0.0, 0.0, |system, step| {
+            let (x, v, w) = (step.x, step.v, &system.particles.w);
+            for _ in 0..passes {
+                system.for_each_joint(|joint| {
+                    for row in (0..joint.rows()).map(|k| Row::of(joint, k, x)) {
+                        let inverse_mass = row.inverse_mass(w);
+                        if inverse_mass > 0.0 {
+                            row.displace(-row.times(v) / inverse_mass, w, v);
+                        }
+                    }
+                });
+                for corner in corners(&mut self.contacts) {
+                    let v = &mut v[corner[0].particle];
+                    *v -= corner.iter().map(|contact| contact.push).sum::<Vec3>();
+                    react(corner, v);
+                }
+            }
+        });
     }
 }
 

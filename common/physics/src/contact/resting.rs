@@ -20,14 +20,16 @@ impl Default for Resting {
     }
 }
 
-/// Lists the contacts that rest now. The list holds for one whole step.
+/// Lists the contacts that rest now. The list holds for one whole step `h`.
 #[inline]
-pub(crate) fn find_resting(system: &System, contacts: &mut Vec<Contact>) {
+pub(crate) fn find_resting(system: &System, h: f64, contacts: &mut Vec<Contact>) {
     let (x, v) = (&system.particles.x, &system.particles.v);
     find(system, x, x, 0.0, contacts);
     contacts.retain_mut(|contact| {
         contact.set_before(v[contact.particle]);
-        contact.across.abs() <= system.resting.speed
+        // Slowed to a halt over a long step, a slow hop would end in mid-air. Let that one fly.
+        let stays = contact.gap + contact.across * h / 2.0 <= system.resting.distance;
+        contact.across.abs() <= system.resting.speed && (stays || contact.material.sticky.is_some())
     });
 }
 

@@ -105,11 +105,22 @@ pub(crate) fn find(
         }
     }
     if found.len() > 1 {
-        found.sort_unstable_by_key(|contact| match contact.surface {
-            Surface::Stop(end) => (contact.particle, end),
-            Surface::Obstacle(k) => (contact.particle, 2 + k),
-        });
+        sort(found);
     }
+}
+
+/// Brings each particle's contacts together.
+pub(crate) fn sort(contacts: &mut [Contact]) {
+    contacts.sort_unstable_by_key(|contact| match contact.surface {
+        Surface::Stop(end) => (contact.particle, end),
+        Surface::Obstacle(k) => (contact.particle, 2 + k),
+    });
+}
+
+/// Those of the sorted `contacts` that belong to particle `i`.
+pub(crate) fn of_particle(contacts: &[Contact], i: usize) -> &[Contact] {
+    let onwards = &contacts[contacts.partition_point(|contact| contact.particle < i)..];
+    &onwards[..onwards.iter().take_while(|contact| contact.particle == i).count()]
 }
 
 /// The contacts of each particle in turn: more than one makes a corner.

@@ -3,11 +3,15 @@
 //! The pattern is analysed once, and a factorisation then allocates nothing. Library Cholesky
 //! routines stop at a zero pivot. Here one marks a redundant constraint, and we carry on.
 
+use super::order::elimination_order;
+
 /// The factors, with rows renumbered so that L stays sparse.
 #[derive(Clone, Default)]
 pub(crate) struct Ldl {
     /// The new number of each row.
     rank: Vec<u32>,
+    /// The rows in their new order.
+    order: Vec<u32>,
     /// L below its diagonal, by columns: column j is `column[j]..column[j + 1]` of `cells`.
     column: Vec<u32>,
     /// The (row, column) of each cell.
@@ -24,7 +28,10 @@ impl Ldl {
     /// Plans for an n×n matrix that is non-zero on its diagonal and at `pairs`. Gives up if L
     /// would have more than `most` cells.
     pub fn analyse(n: usize, pairs: &[[u32; 2]], most: usize) -> Option<Self> {
-        let rank = fill_reducing_order(n, pairs);
+        let (order, mut rank) = (elimination_order(n, pairs), vec![0; n]);
+        for (k, &row) in order.iter().enumerate() {
+            rank[row as usize] = k as u32;
+        }
         let mut left_of: Vec<Vec<u32>> = vec![Vec::new(); n];
         for pair in pairs {
             let [a, b] = pair.map(|i| rank[i as usize]);
@@ -65,7 +72,7 @@ impl Ldl {
             }
         }
         let values = vec![0.0; n + cells.len()];
-        Some(Self { rank, column, cells, row, by_row, values, work: vec![0.0; n] })
+        Some(Self { rank, order, column, cells, row, by_row, values, work: vec![0.0; n] })
     }
 
     /// Where A[a][b] belongs in `values`.
@@ -79,32 +86,27 @@ impl Ldl {
         self.rank.len() + start + self.cells[start..end].partition_point(|cell| cell[0] < a.max(b))
     }
 
-    /// Factors in place, row by row. A row whose pivot is not above its `floor` (in the order of
-    /// `values`) is left out, so that its unknown is zero. Returns how many were.
-    pub fn factor(&mut self, floor: &[f64]) -> usize {
+    /// Factors in place, row by row. `invert(row, diagonal, pivot)` gives 1/D for each row, so the
+    /// caller decides what becomes of a pivot that is too small.
+    #[inline]
+    pub fn factor(&mut self, mut invert: impl FnMut(usize, f64, f64) -> f64) {
         let (diagonal, l) = self.values.split_at_mut(self.rank.len());
-        let (y, mut dropped) = (&mut self.work[..], 0);
+        let (cells, column, y) = (&self.cells[..], &self.column[..], &mut self.work[..]);
         y.fill(0.0);
-        for (k, span) in self.row.windows(2).enumerate() {
+        for (k, (span, &row)) in self.row.windows(2).zip(&self.order).enumerate() {
             let mut pivot = diagonal[k];
             for &cell in &self.by_row[span[0] as usize..span[1] as usize] {
                 let cell = cell as usize;
-                let j = self.cells[cell][1] as usize;
+                let j = cells[cell][1] as usize;
                 let ld = l[cell] - std::mem::take(&mut y[j]); // L[k][j] D[j]
-                for above in self.column[j] as usize..cell {
-                    y[self.cells[above][0] as usize] += l[above] * ld;
+                for above in column[j] as usize..cell {
+                    y[cells[above][0] as usize] += l[above] * ld;
                 }
                 l[cell] = ld * diagonal[j];
                 pivot -= l[cell] * ld;
             }
-            if pivot > floor[k] {
-                diagonal[k] = 1.0 / pivot;
-            } else {
-                diagonal[k] = 0.0;
-                dropped += 1;
-            }
+            diagonal[k] = invert(row as usize, diagonal[k], pivot);
         }
-        dropped
     }
 
     /// Replaces b by A⁻¹ b.
@@ -126,20 +128,5 @@ impl Ldl {
         for (b, &k) in b.iter_mut().zip(&self.rank) {
             *b = y[k as usize];
         }
-    }
-}
-
-/// The place of each row in an approximate-minimum-degree order.
-fn fill_reducing_order(n: usize, pairs: &[[u32; 2]]) -> Vec<u32> {
-    let both_ways = pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]);
-    let mut entries: Vec<[u32; 2]> = both_ways.chain((0..n as u32).map(|i| [i, i])).collect();
-    entries.sort_unstable();
-    entries.dedup();
-    let starts: Vec<usize> =
-        (0..=n).map(|j| entries.partition_point(|entry| (entry[0] as usize) < j)).collect();
-    let rows: Vec<usize> = entries.iter().map(|entry| entry[1] as usize).collect();
-    match amd::order(n, &starts, &rows, &amd::Control::default()) {
-        Ok((_, rank, _)) => rank.into_iter().map(|k| k as u32).collect(),
-        Err(_) => (0..n as u32).collect(),
     }
 }

@@ -4,6 +4,7 @@
 mod jacobian;
 mod ldl;
 mod normal;
+mod order;
 
 pub(crate) use jacobian::Jacobian;
 pub(crate) use normal::Normal;

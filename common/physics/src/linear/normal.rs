@@ -2,12 +2,13 @@
 
 use super::Jacobian;
 use super::ldl::Ldl;
-use crate::{Mat3, Refusal};
+use crate::{Mat3, Refusal, Vec3};
 
-/// A pivot below this share of its row's diagonal marks a row that the others already imply.
-const REDUNDANT: f64 = 1e-9;
-/// The share of its diagonal that is added to a singular matrix.
-const REGULARISATION: f64 = 1e-7;
+/// The least pivot, as a share of its row's diagonal when all masses are equal. A smaller one marks
+/// a row that the others imply, to within about a thousandth of a radian.
+const LEAST_PIVOT: f64 = 1e-6;
+/// Below this share of the diagonal, a pivot is rounding error.
+const ROUNDING: f64 = 1e-12;
 /// The most non-zeros in A or in its factor.
 const MOST_CELLS: usize = 8_000_000;
 
@@ -15,13 +16,11 @@ const MOST_CELLS: usize = 8_000_000;
 pub(crate) struct Normal {
     ldl: Ldl,
     terms: Vec<Term>,
-    /// For each row, the pivot at or below which it is left out.
-    floor: Vec<f64>,
-    /// What regularisation added to each row's diagonal; empty if A is regular.
-    added: Vec<f64>,
-    first_answer: Vec<f64>,
-    /// How many rows the last `factor` found to be redundant.
-    pub redundant: usize,
+    /// For each row, the least pivot as a share of its diagonal.
+    least_share: Vec<f64>,
+    diagonal: Vec<f64>,
+    /// The rows that the last `factor` found to be redundant, and what it added to each diagonal.
+    pub softened: Vec<(usize, f64)>,
 }
 
 /// One product w (gradient a · gradient b), and the place in A to which it adds.
@@ -61,63 +60,68 @@ impl Normal {
         for (term, [a, b]) in terms.iter_mut().zip(pairs) {
             term.slot = ldl.slot(a, b) as u32;
         }
-        Ok(Self { ldl, terms, floor: vec![0.0; jacobian.rows()], ..Self::default() })
+        // A heavy mass makes pivots small too, but never by more than the ratio of the masses.
+        let w_of = |e: u32| w[entry(e).particle as usize];
+        let least_w = free.iter().map(|&e| w_of(e)).fold(f64::INFINITY, f64::min);
+        let mut least_share = vec![LEAST_PIVOT; jacobian.rows()];
+        for &e in &free {
+            let share = &mut least_share[entry(e).row as usize];
+            *share = share.min(LEAST_PIVOT * least_w / w_of(e)).max(ROUNDING);
+        }
+        let (diagonal, softened) = (vec![0.0; jacobian.rows()], Vec::with_capacity(jacobian.rows()));
+        Ok(Self { ldl, terms, least_share, diagonal, softened })
     }
 
-    fn assemble(&mut self, jacobian: &Jacobian, w: &[f64]) {
-        let values = &mut self.ldl.values[..];
+    /// Writes J W P Jᵀ into the factor's place, where `keep(i, gradient)` applies particle i's P.
+    #[inline(always)]
+    fn assemble(&mut self, jacobian: &Jacobian, w: &[f64], keep: impl Fn(usize, Vec3) -> Vec3) {
+        let (values, entries) = (&mut self.ldl.values[..], &jacobian.entries[..]);
         values.fill(0.0);
         for term in &self.terms {
-            let (a, b) = (&jacobian.entries[term.a as usize], &jacobian.entries[term.b as usize]);
-            values[term.slot as usize] += w[a.particle as usize] * a.gradient.dot(&b.gradient);
-        }
-        for (floor, diagonal) in self.floor.iter_mut().zip(values) {
-            *floor = REDUNDANT * *diagonal;
-        }
-    }
-
-    /// Factors J W Jᵀ. With redundant rows the motion is still unique but λ is not. Then a little
-    /// is added to the diagonal, which picks the λ that shares the load most evenly.
-    pub fn factor(&mut self, jacobian: &Jacobian, w: &[f64]) {
-        self.added.clear();
-        self.assemble(jacobian, w);
-        self.redundant = self.ldl.factor(&self.floor);
-        // A row that touches only pins is empty, and leaving it out is all that it needs.
-        if self.redundant > 0 && self.redundant > self.floor.iter().filter(|&&f| f == 0.0).count() {
-            self.assemble(jacobian, w);
-            for row in 0..jacobian.rows() as u32 {
-                let slot = self.ldl.slot(row, row);
-                self.added.push(REGULARISATION * self.ldl.values[slot]);
-                self.ldl.values[slot] *= 1.0 + REGULARISATION;
-            }
-            self.ldl.factor(&self.floor);
-        }
-    }
-
-    /// Factors J W P Jᵀ, where P keeps the directions in which contact leaves each particle free.
-    pub fn factor_held(&mut self, jacobian: &Jacobian, w: &[f64], free: &[Mat3]) {
-        self.added.clear();
-        self.assemble(jacobian, w); // for the floors
-        self.ldl.values.fill(0.0);
-        for term in &self.terms {
-            let (a, b) = (&jacobian.entries[term.a as usize], &jacobian.entries[term.b as usize]);
+            let (a, b) = (&entries[term.a as usize], &entries[term.b as usize]);
             let i = a.particle as usize;
-            self.ldl.values[term.slot as usize] += w[i] * a.gradient.dot(&(free[i] * b.gradient));
+            values[term.slot as usize] += w[i] * a.gradient.dot(&keep(i, b.gradient));
         }
-        self.ldl.factor(&self.floor);
+    }
+
+    /// Factors J W Jᵀ. A pivot that is too small is raised to the least, which turns its row into
+    /// a very stiff spring. If the row only repeats others, that spring carries nothing. At a
+    /// singular pose it keeps λ finite, and the force changes smoothly on the way in and out.
+    pub fn factor(&mut self, jacobian: &Jacobian, w: &[f64]) {
+        self.assemble(jacobian, w, |_, gradient| gradient);
+        self.softened.clear();
+        let (shares, diagonals) = (&self.least_share[..], &mut self.diagonal[..]);
+        self.ldl.factor(|row, diagonal, pivot| {
+            diagonals[row] = diagonal;
+            let least = shares[row] * diagonal;
+            if pivot > least {
+                return 1.0 / pivot;
+            }
+            self.softened.push((row, least - pivot));
+            // A row that touches only pins is empty, and its λ is zero.
+            if least > 1e-200 { 1.0 / least } else { 0.0 }
+        });
+    }
+
+    /// After `factor`: factors J W P Jᵀ, where P keeps the directions in which contact leaves each
+    /// particle free. A row that contact has made redundant is left out.
+    pub fn factor_held(&mut self, jacobian: &Jacobian, w: &[f64], free: &[Mat3]) {
+        self.assemble(jacobian, w, |i, gradient| free[i] * gradient);
+        self.ldl.factor(|row, _, pivot| {
+            if pivot > self.least_share[row] * self.diagonal[row] { 1.0 / pivot } else { 0.0 }
+        });
+    }
+
+    /// Factors J W Jᵀ + ε I, where ε is `share` of the largest diagonal, and returns ε.
+    pub fn factor_damped(&mut self, jacobian: &Jacobian, w: &[f64], share: f64) -> f64 {
+        self.assemble(jacobian, w, |_, gradient| gradient);
+        let largest = self.ldl.values[..jacobian.rows()].iter().copied().fold(1e-200, f64::max);
+        self.ldl.factor(|_, _, pivot| 1.0 / (pivot.max(0.0) + share * largest));
+        share * largest
     }
 
     /// Replaces b by the λ of A λ = b.
     pub fn solve(&mut self, b: &mut [f64]) {
         self.ldl.solve(b);
-        if self.added.is_empty() {
-            return;
-        }
-        // (A + E) λ = b leaves E λ of b unmet. Solving for that too removes the bias.
-        self.first_answer.clear();
-        self.first_answer.extend_from_slice(b);
-        b.iter_mut().zip(&self.added).for_each(|(b, added)| *b *= added);
-        self.ldl.solve(b);
-        b.iter_mut().zip(&self.first_answer).for_each(|(b, first)| *b += first);
     }
 }

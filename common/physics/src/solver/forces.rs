@@ -23,7 +23,7 @@ pub(super) fn step(work: &mut Workspace, system: &mut System, method: &Method, t
     for located in 0.. {
         // 1. Which particles rest on a surface? They get a contact force during the step.
         let rested = !work.dynamics.resting.is_empty();
-        find_resting(system, &mut work.dynamics.resting);
+        find_resting(system, h, &mut work.dynamics.resting);
         if rested || !work.dynamics.resting.is_empty() {
             work.forget();
         }

@@ -16,6 +16,7 @@ pub(crate) mod penalty;
 pub(crate) mod projection;
 pub(crate) mod rattle;
 pub(crate) mod reactions;
+pub(crate) mod redundancy;
 pub(crate) mod relax;
 pub(crate) mod settle;
 pub(crate) mod xpbd;

@@ -17,8 +17,9 @@ pub(crate) struct Rattle {
     a: Vec<Vec3>,
     /// The power at the present state. While it is known, so are `a`, J and the factors of J W Jᵀ.
     power: Option<Flow>,
-    /// The first impulse λ, as a displacement. The last step's is the first guess at this one's.
+    /// The first impulse λ, as a displacement, in the last step and in the one before.
     lambda: Vec<f64>,
+    older: Vec<f64>,
     free_x: Vec<Vec3>,
     guess: Vec<Vec3>,
 }
@@ -37,13 +38,15 @@ pub(super) fn step(
     unconverged: &mut Option<f64>,
 ) -> Flow {
     let (w, mass) = (&system.particles.w, &system.particles.mass);
-    let Rattle { a, lambda, free_x, guess, .. } = rattle;
+    let Rattle { a, lambda, older, free_x, guess, .. } = rattle;
     for array in [&mut *a, free_x, guess] {
         array.resize(x.len(), Vec3::zeros());
     }
     let before = rattle.power.unwrap_or_else(|| {
-        lambda.clear();
-        lambda.resize(dynamics.coupled.jacobian.rows(), 0.0);
+        for array in [&mut *lambda, older] {
+            array.clear();
+            array.resize(dynamics.coupled.jacobian.rows(), 0.0);
+        }
         prepare(dynamics, system, method, State::new(t, x, v, mass), a)
     });
 
@@ -54,8 +57,10 @@ pub(super) fn step(
         free_x[i] = x[i] + dt * v[i];
     }
     // 2. Move along the old gradients until C = 0, and give the velocity that this took.
-    x.copy_from_slice(free_x);
-    *unconverged = shake(&mut dynamics.coupled, system, x, lambda).or(*unconverged);
+    for (lambda, older) in lambda.iter_mut().zip(older) {
+        (*lambda, *older) = (2.0 * *lambda - *older, *lambda); // a first guess
+    }
+    *unconverged = shake(&mut dynamics.coupled, system, free_x, x, lambda).or(*unconverged);
     let pin = system.dragged_pin();
     let mut on_pin = pin.map(|pin| dynamics.coupled.jacobian.force_on(pin, lambda) / dt);
     for i in 0..x.len() {
@@ -100,60 +105,84 @@ fn prepare(
     power
 }
 
-/// Solves C(x + W Jᵀλ) = 0 by Newton's method, keeping the matrix from the start of the step.
-/// If that fails, it leaves the best x that it found and returns the largest |C| there.
+/// Sets x = `free_x` + W Jᵀλ such that C(x) = 0. If it cannot, it returns the largest |C| that it
+/// was left with.
 fn shake(
+    coupled: &mut Coupled,
+    system: &System,
+    free_x: &[Vec3],
+    x: &mut [Vec3],
+    lambda: &mut [f64],
+) -> Option<f64> {
+    let farthest = free_x.iter().map(Vec3::norm_squared).fold(1.0, larger).sqrt();
+    let tolerance = 1e-12 * farthest;
+    let mut residual = 0.0;
+    // A wild first guess can be the only trouble, so the second attempt starts from zero.
+    for _ in 0..2 {
+        x.copy_from_slice(free_x);
+        residual = newton(coupled, system, x, lambda, tolerance);
+        if residual <= tolerance {
+            let give = coupled.normal.softened.iter().map(|&(row, e)| (e * lambda[row]).abs());
+            return Some(give.fold(0.0, larger)).filter(|&give| give > 1e3 * tolerance);
+        }
+        lambda.fill(0.0);
+    }
+    // No move along the old gradients meets the constraints. Go to the nearest point that does.
+    // That is a step of projection: it loses energy, but the run goes on.
+    x.copy_from_slice(free_x);
+    let Coupled { jacobian, normal, wanted: change, .. } = coupled;
+    for _ in 0..20 {
+        minus_c(system, x, change);
+        jacobian.update(system, x);
+        normal.factor(jacobian, &system.particles.w);
+        normal.solve(change);
+        jacobian.displace(change, &system.particles.w, x);
+    }
+    Some(residual)
+}
+
+/// Newton's method on λ, keeping the matrix from the start of the step. Returns the least residual
+/// that it reached. A row that was softened by E is a stiff spring, so it asks for C + E λ = 0.
+fn newton(
     coupled: &mut Coupled,
     system: &System,
     x: &mut [Vec3],
     lambda: &mut [f64],
-) -> Option<f64> {
-    let Coupled { jacobian, normal, wanted: change, lambda: last, .. } = coupled;
-    let w = &system.particles.w;
-    let tolerance = 1e-13 * x.iter().fold(1.0, |most: f64, x| most.max(x.norm_squared())).sqrt();
-    last.copy_from_slice(lambda);
+    tolerance: f64,
+) -> f64 {
+    let Coupled { jacobian, normal, wanted: change, .. } = coupled;
+    let (w, mut least) = (&system.particles.w, f64::INFINITY);
     jacobian.displace(lambda, w, x);
-    let mut best = f64::INFINITY;
     for iteration in 0..200 {
-        let residual = minus_c(system, x, change);
-        if residual <= tolerance {
-            return None;
-        }
-        if iteration > 1 && (residual > 2.0 * best || residual.is_nan()) {
+        minus_c(system, x, change);
+        normal.softened.iter().for_each(|&(row, e)| change[row] -= e * lambda[row]);
+        let residual = change.iter().map(|c| c.abs()).fold(0.0, larger);
+        least = least.min(residual);
+        if residual <= tolerance || (iteration > 2 && residual > 4.0 * least) {
             break;
-        }
-        if residual < best {
-            best = residual;
-            last.copy_from_slice(lambda);
-        } else if best < 1e4 * tolerance {
-            return None; // rounding error allows no better
         }
         normal.solve(change);
         jacobian.displace(change, w, x);
         lambda.iter_mut().zip(&*change).for_each(|(lambda, change)| *lambda += change);
     }
-    for (row, back) in change.iter_mut().enumerate() {
-        *back = last[row] - std::mem::replace(&mut lambda[row], last[row]);
-    }
-    jacobian.displace(change, w, x);
-    Some(best).filter(|&best| best > 1e4 * tolerance)
+    least
 }
 
-/// Sets `out` to −C(x), and returns the largest |C|.
-fn minus_c(system: &System, x: &[Vec3], out: &mut [f64]) -> f64 {
-    let (mut index, mut largest) = (0, 0.0);
+/// Like `f64::max`, but quicker, because it leaves a NaN in `b` out by a plain comparison.
+fn larger(a: f64, b: f64) -> f64 {
+    if b > a { b } else { a }
+}
+
+/// Sets `out` to −C(x).
+fn minus_c(system: &System, x: &[Vec3], out: &mut [f64]) {
+    let mut index = 0;
     system.for_each_hard(
         #[inline(always)]
         |constraint| {
             for k in 0..constraint.rows() {
-                let c = Row::of(constraint, k, x).c;
-                out[index] = -c;
+                out[index] = -Row::of(constraint, k, x).c;
                 index += 1;
-                if c.abs() > largest {
-                    largest = c.abs();
-                }
             }
         },
     );
-    largest
 }

@@ -1,6 +1,7 @@
 //! The forces that constraints and contacts exert now, for results and arrows.
 
 use super::Workspace;
+use super::coupled::Coupled;
 use crate::constraint::Row;
 use crate::contact::resting::find_resting;
 use crate::{Method, Solver, System, Vec3};
@@ -20,6 +21,9 @@ pub struct Reactions {
     /// How many rows of the hard constraints the others already imply. `None` for a cloth under a
     /// solver that never forms J W Jᵀ.
     pub redundant: Option<usize>,
+    /// How many of those are redundant only in the present pose, as in a chain pulled straight.
+    /// Their forces are then not to be trusted.
+    pub singular: usize,
 }
 
 /// Solvers that work with forces are asked again at the present state. Those that move positions
@@ -32,13 +36,13 @@ pub(crate) fn reactions(
 ) -> Reactions {
     let (state, h) = (system.state(time), method.substep());
     let mut force = vec![Vec3::zeros(); state.x.len()];
-    let (mut lambda, mut redundant) = (Vec::new(), None);
+    let mut lambda = Vec::new();
     let mut dynamics = work.dynamics.clone();
     let (contacts, per_second) = if matches!(method.solver, Solver::Projection | Solver::Xpbd) {
         lambda.extend(work.relax.joints.iter().map(|lambda| lambda / (h * h)));
         (&work.pushes.contacts, 1.0 / h)
     } else {
-        find_resting(system, &mut dynamics.resting);
+        find_resting(system, h, &mut dynamics.resting);
         dynamics.only_beads = false;
         dynamics.accelerate(system, method, state, &mut force.clone());
         lambda.clone_from(&dynamics.coupled.lambda);
@@ -54,6 +58,25 @@ pub(crate) fn reactions(
     }
     touching.dedup();
 
+    let formed = matches!(method.solver, Solver::Multiplier | Solver::Rattle);
+    let coupled = match formed {
+        true => Some(dynamics.coupled),
+        false if system.cloth.is_none() => Coupled::new(system).ok(),
+        false => None,
+    };
+    let (mut redundant, mut singular) = (None, 0);
+    if let Some(mut coupled) = coupled {
+        let count = *redundant.insert(coupled.redundant_at(system, state.x));
+        if count > 0 {
+            // Penalty springs share a load by stretching. The other solvers leave it undecided.
+            if method.solver != Solver::Penalty {
+                lambda.resize(coupled.jacobian.rows(), 0.0);
+                coupled.share_load(&system.particles.w, &mut lambda);
+            }
+            singular = count.saturating_sub(coupled.redundant_at(system, &coupled.shaken(system)));
+        }
+    }
+
     let mut rows = 0;
     system.for_each_joint(|joint| {
         for k in 0..joint.rows() {
@@ -67,16 +90,5 @@ pub(crate) fn reactions(
     let tension =
         system.rods.iter().map(|rod| if rod.cut { 0.0 } else { next_tension() }).collect();
 
-    let formed = matches!(method.solver, Solver::Multiplier | Solver::Rattle);
-    let coupled = match formed {
-        true => Some(dynamics.coupled),
-        false if system.cloth.is_none() => super::coupled::Coupled::new(system).ok(),
-        false => None,
-    };
-    if let Some(mut coupled) = coupled {
-        coupled.jacobian.update(system, state.x);
-        coupled.normal.factor(&coupled.jacobian, &system.particles.w);
-        redundant = Some(coupled.normal.redundant);
-    }
-    Reactions { force, tension, lambda, touching, redundant }
+    Reactions { force, tension, lambda, touching, redundant, singular }
 }

@@ -18,7 +18,8 @@ use smooth::Smooth;
 #[non_exhaustive]
 pub enum Joints {
     /// The bead flies on, and the solver pulls it onto the next segment. That takes the part of
-    /// its velocity across the new segment, so each joint loses energy however small dt is.
+    /// its velocity across the new segment, so each joint loses energy however small dt is. A
+    /// turn of a right angle or more takes all of it.
     Feedback,
     /// The velocity is turned through the joint's angle, and the speed is kept.
     Turn,

@@ -10,7 +10,8 @@ pub(super) struct Segment {
     pub tangent: Vec3,
     pub normals: [Vec3; 2],
     /// Normal to the plane through `start` that divides this segment's side from the last one's.
-    gate: Vec3,
+    /// There is none where the wire turns by more than a right angle.
+    gate: Option<Vec3>,
 }
 
 impl Wire {
@@ -33,7 +34,7 @@ impl Wire {
             tangent = direction(k).unwrap_or(tangent);
             normal = across(tangent, turn(normal, before.unwrap_or(tangent), tangent));
             let last = before.replace(tangent).unwrap_or(tangent);
-            let gate = (last + tangent).try_normalize(1e-6).unwrap_or(last);
+            let gate = (last.dot(&tangent) > -1e-9).then_some(last + tangent);
             let normals = [normal, tangent.cross(&normal)];
             all.push(Segment { start: points[k], tangent, normals, gate });
             knots.push(knots[k] + chord(k).norm());
@@ -51,24 +52,27 @@ impl Wire {
         let mut heading = None;
         for _ in 0..all.len() {
             let next = if k == last { 0 } else { k + 1 };
-            let beyond = |joint: &Segment| match joints {
-                Joints::Feedback => joint.gate.dot(&(*x - joint.start)),
-                Joints::Turn => all[k].tangent.dot(&(*x - joint.start)),
+            let beyond = |joint: &Segment| match (joints, joint.gate) {
+                (Joints::Feedback, Some(gate)) => gate.dot(&(*x - joint.start)),
+                _ => all[k].tangent.dot(&(*x - joint.start)),
             };
             let forwards = heading != Some(false) && (k < last || self.closed);
             let backwards = heading != Some(true) && (k > 0 || self.closed);
             let (joint, onto) = if forwards && beyond(&all[next]) > 0.0 {
                 heading = Some(true);
-                (all[next].start, next)
+                (&all[next], next)
             } else if backwards && beyond(&all[k]) < 0.0 {
                 heading = Some(false);
-                (all[k].start, if k == 0 { last } else { k - 1 })
+                (&all[k], if k == 0 { last } else { k - 1 })
             } else {
                 break;
             };
             if *joints == Joints::Turn {
-                *x = joint + turn(*x - joint, all[k].tangent, all[onto].tangent);
+                *x = joint.start + turn(*x - joint.start, all[k].tangent, all[onto].tangent);
                 *v = turn(*v, all[k].tangent, all[onto].tangent);
+            } else if joint.gate.is_none() {
+                // None of the velocity leads along the next segment, so the corner takes it all.
+                (*x, *v) = (joint.start, Vec3::zeros());
             }
             k = onto;
         }

@@ -36,6 +36,33 @@ fn quintic([r, r1, r2]: [Vec3; 3], end: [Vec3; 3], h: f64) -> [Vec3; 6] {
     [r, r1, r2 / 2.0, c3, c4, c5]
 }
 
+/// The least sudden turn that counts as a corner, in radians.
+const CORNER: f64 = 0.02;
+
+/// Where the direction of `slope` jumps, if anywhere. It follows the turn in each of `count`
+/// intervals into the half that holds more of it. A bend fades as the interval shrinks.
+pub(super) fn find_corner(
+    slope: impl Fn(f64) -> Vec3,
+    [first, last]: [f64; 2],
+    count: usize,
+) -> Option<f64> {
+    let direction = |u: f64| slope(u).try_normalize(0.0).unwrap_or_default();
+    let turn = |a: f64, b: f64| (direction(a) - direction(b)).norm();
+    // A hair short of each end, so that a corner which ends the range does not count.
+    let at = |k: usize| first + (last - first) * (k as f64 / count as f64).clamp(1e-9, 1.0 - 1e-9);
+    (0..count).find_map(|k| {
+        let (mut a, mut b) = (at(k), at(k + 1));
+        for _ in 0..16 {
+            if turn(a, b) < CORNER {
+                return None;
+            }
+            let middle = (a + b) / 2.0;
+            (a, b) = if turn(a, middle) > turn(middle, b) { (a, middle) } else { (middle, b) };
+        }
+        Some(a)
+    })
+}
+
 impl Wire {
     /// The curve that `curve(u)` gives as [r, dr/du, d²r/du²], for u across `range`. Pieces are
     /// halved until they match it to a part in 10¹² of its size, or number 16,384.
@@ -45,6 +72,10 @@ impl Wire {
         closed: bool,
     ) -> Result<Self, Refusal> {
         let span = range[1] - range[0];
+        if !(span > 0.0 && span.is_finite()) {
+            let cause = format!("the wire's range from {} to {} is empty", range[0], range[1]);
+            return Err(Refusal::new(cause, "give the smaller number first"));
+        }
         let mut count = 256;
         loop {
             let h = span / count as f64;
@@ -65,10 +96,29 @@ impl Wire {
             let miss = |k: usize| (smooth.at(k, 0.4 * h).0 - curve(u(k) + 0.4 * h)[0]).norm();
             if count >= 16_384 || (0..count).all(|k| miss(k) <= 1e-12 * size) {
                 let knots = (0..=count).map(|k| k as f64 * h).collect();
-                return Self::new(Shape::Smooth(smooth), knots, range, closed);
+                let usable = smooth.usable.map(|p| range[0] + p);
+                let wire = Self::new(Shape::Smooth(smooth), knots, range, closed)?;
+                return wire.unless_cornered(find_corner(|u| curve(u)[1], usable, count));
             }
             count *= 2;
         }
+    }
+
+    /// Refuses a curve with a `corner` at some u, or with a seam that is one. No force can take a
+    /// bead round a corner, and it would leave the wire there.
+    fn unless_cornered(self, corner: Option<f64>) -> Result<Self, Refusal> {
+        let [(start, onwards), (end, backwards)] = self.stops;
+        let gap = (end - start).norm();
+        if self.closed && gap > 0.01 * (self.bounds[1] - self.bounds[0]).norm() {
+            let cause = format!("the wire is closed, but its ends are {gap:.3} m apart");
+            return Err(Refusal::new(cause, "make the range one whole lap, or set closed = false"));
+        }
+        let at_seam = self.closed && (onwards + backwards).norm() > CORNER;
+        let Some(u) = corner.or(at_seam.then_some(self.range[0])) else { return Ok(self) };
+        Err(Refusal::new(
+            format!("the wire has a corner or a cusp at u = {u:.3}"),
+            "set segments = 1000 and joints = \"turn\", or end the range there",
+        ))
     }
 
     /// The p nearest to `x`, searched locally from the bead's last `p`, with r, r′ and r″ there.

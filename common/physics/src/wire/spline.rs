@@ -1,6 +1,6 @@
 //! A cubic spline through points. Its curvature is continuous, so the wire's force is too.
 
-use super::smooth::Smooth;
+use super::smooth::{Smooth, find_corner};
 use super::{Shape, Wire, no_length};
 use crate::{Refusal, Vec3};
 
@@ -42,6 +42,13 @@ impl Wire {
         }
         let smooth =
             Smooth { pieces: (0..count).map(piece).collect(), usable: [0.0, knots[count]] };
-        Self::new(Shape::Smooth(smooth), knots, [0.0, count as f64], closed)
+        let wire = Self::new(Shape::Smooth(smooth), knots, [0.0, count as f64], closed)?;
+        match find_corner(|u| wire.at(wire.p_from_u(u)).1, wire.range, 4 * count) {
+            None => Ok(wire),
+            Some(u) => Err(Refusal::new(
+                format!("the spline doubles back on itself near point {}", u.round()),
+                "move that point to one side, or join the points with straight segments",
+            )),
+        }
     }
 }
