@@ -190,16 +190,23 @@ impl System {
     /// The largest |C| of any hard constraint now, in m (or the unit of that C).
     #[inline]
     pub fn constraint_error(&self) -> f64 {
-        let mut largest = 0.0;
-        self.for_each_hard(
-            #[inline(always)]
-            |constraint| {
-                let error = violation(constraint, &self.particles.x);
-                if error > largest {
-                    largest = error;
-                }
-            },
-        );
+        // This runs after every step, so it names each kind, which the compiler can then inline.
+        let (x, mut largest) = (&self.particles.x[..], 0.0);
+        let mut include = |error: f64| largest = if error > largest { error } else { largest };
+        for bead in &self.beads {
+            include(bead.squared_distance(x[bead.particle()]).sqrt());
+        }
+        for rod in self.rods.iter().filter(|rod| !rod.cut) {
+            include(violation(&rod.distance, x));
+        }
+        for constraint in &self.constraints {
+            include(violation(&**constraint, x));
+        }
+        if let Some(cloth) = &self.cloth {
+            for group in cloth.rigid_groups() {
+                group.links.iter().for_each(|link| include(violation(&link.distance(), x)));
+            }
+        }
         largest
     }
 

@@ -26,15 +26,24 @@ impl Default for World {
     }
 }
 
+impl World {
+    /// The force on a mass m at velocity v, f = m g − (drag + damping m) v, and the power that it
+    /// takes, (drag + damping m) v².
+    #[inline(always)]
+    pub(crate) fn force_on(&self, m: f64, v: Vec3) -> (Vec3, f64) {
+        let resistance = self.drag + self.damping * m;
+        (m * self.gravity - resistance * v, resistance * v.norm_squared())
+    }
+}
+
 impl Force for World {
-    /// f = m g − (drag + damping m) v, which takes the power (drag + damping m) v².
     #[inline]
     fn apply(&self, state: State, f: &mut [Vec3]) -> Flow {
         let mut lost = 0.0;
-        for ((f, v), &m) in f.iter_mut().zip(state.v).zip(state.mass) {
-            let resistance = self.drag + self.damping * m;
-            *f += m * self.gravity - resistance * v;
-            lost += resistance * v.norm_squared();
+        for ((f, &v), &m) in f.iter_mut().zip(state.v).zip(state.mass) {
+            let (force, power) = self.force_on(m, v);
+            *f += force;
+            lost += power;
         }
         Flow::lost(lost)
     }

@@ -19,6 +19,8 @@ pub(crate) struct Normal {
     /// For each row, the least pivot as a share of its diagonal.
     least_share: Vec<f64>,
     diagonal: Vec<f64>,
+    /// The least pivots are multiplied by this. It starts at 1.
+    pub softness: f64,
     /// The rows that the last `factor` found to be redundant, and what it added to each diagonal.
     pub softened: Vec<(usize, f64)>,
 }
@@ -68,8 +70,9 @@ impl Normal {
             let share = &mut least_share[entry(e).row as usize];
             *share = share.min(LEAST_PIVOT * least_w / w_of(e)).max(ROUNDING);
         }
-        let (diagonal, softened) = (vec![0.0; jacobian.rows()], Vec::with_capacity(jacobian.rows()));
-        Ok(Self { ldl, terms, least_share, diagonal, softened })
+        let (diagonal, softened) =
+            (vec![0.0; jacobian.rows()], Vec::with_capacity(jacobian.rows()));
+        Ok(Self { ldl, terms, least_share, diagonal, softness: 1.0, softened })
     }
 
     /// Writes J W P Jᵀ into the factor's place, where `keep(i, gradient)` applies particle i's P.
@@ -93,7 +96,7 @@ impl Normal {
         let (shares, diagonals) = (&self.least_share[..], &mut self.diagonal[..]);
         self.ldl.factor(|row, diagonal, pivot| {
             diagonals[row] = diagonal;
-            let least = shares[row] * diagonal;
+            let least = self.softness * shares[row] * diagonal;
             if pivot > least {
                 return 1.0 / pivot;
             }

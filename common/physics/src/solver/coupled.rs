@@ -67,7 +67,7 @@ impl Coupled {
         self.free.clear();
         self.free.resize(y.len(), Mat3::identity());
         contacts.iter_mut().for_each(|contact| contact.push = Vec3::zeros());
-        let mut tolerance = 0.0;
+        let (mut hardest, mut last_residual) = (0.0, f64::INFINITY);
         for round in 0..=ROUNDS {
             for corner in corners(contacts) {
                 let i = corner[0].particle;
@@ -78,11 +78,15 @@ impl Coupled {
             self.jacobian.subtract_times(y, &mut self.change);
             let residual = self.change.iter().fold(0.0, |most: f64, r| most.max(r.abs()));
             if round == 0 {
-                tolerance = 1e-10 * contacts.iter().map(|c| c.push.norm()).fold(0.0, f64::max);
+                hardest = contacts.iter().map(|c| c.push.norm()).fold(0.0, f64::max);
             }
-            if residual <= tolerance || tolerance == 0.0 || round == ROUNDS {
+            // Friction can hold a rod a hair from its length. More rounds will not change that.
+            let stalled = (residual / last_residual - 1.0).abs() < 1e-3;
+            let tolerance = hardest * if stalled { 1e-3 } else { 1e-10 };
+            if residual <= tolerance || hardest == 0.0 || round == ROUNDS {
                 return;
             }
+            last_residual = residual;
             if round < INFORMED {
                 self.normal.factor_held(&self.jacobian, w, &self.free);
             } else if round == INFORMED {

@@ -1,7 +1,7 @@
 //! The step of the solvers that work with forces: multiplier, penalty and RATTLE.
 //! Impacts wrap the integrator and never happen inside it.
 
-use super::{Workspace, rattle};
+use super::{Workspace, classic, rattle};
 use crate::contact::impact::TOUCHING;
 use crate::contact::resting::find_resting;
 use crate::{Flow, Method, Solver, State, System, Vec3};
@@ -12,6 +12,12 @@ const MOST_LOCATED: usize = 12;
 #[inline]
 pub(super) fn step(work: &mut Workspace, system: &mut System, method: &Method, t: f64) -> Flow {
     let h = method.substep();
+    if method.solver == Solver::Multiplier {
+        if classic::suits(&work.dynamics, system, method, h) {
+            return classic::step(system, method.feedback, h);
+        }
+        work.dynamics.coupled.ease(system, h);
+    }
     if !system.has_surfaces() {
         let flow = integrate(work, system, method, t, h);
         if system.catch_up(h) {

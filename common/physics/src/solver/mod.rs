@@ -7,7 +7,10 @@
 //! | `projection` | Step as if free, then move back |
 //! | `xpbd` | The same, but a spring keeps its true stiffness |
 //! | `rattle` | Velocity Verlet with C = 0 and Ċ = 0 after every step |
+//!
+//! `classic` is the multiplier solver at its simplest, for beads alone. Read it first.
 
+pub(crate) mod classic;
 pub(crate) mod coupled;
 pub(crate) mod dense;
 pub(crate) mod forces;

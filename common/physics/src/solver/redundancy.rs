@@ -15,6 +15,24 @@ impl Coupled {
         self.normal.softened.len()
     }
 
+    /// Near a singular pose the tension T grows without limit, and with it the rate at which a rod
+    /// of length L vibrates sideways, ω² = 2 T (w_a + w_b)/L. When a step `h` can no longer follow
+    /// that, this softens the redundant rows further, so that the chain sags and T falls.
+    #[inline]
+    pub(super) fn ease(&mut self, system: &System, h: f64) {
+        const SOFTEST: f64 = 1e4;
+        if self.normal.softened.is_empty() || self.normal.softness >= SOFTEST {
+            return;
+        }
+        let mut loaded = system.rods.iter().filter(|rod| !rod.cut).zip(&self.lambda);
+        if loaded.any(|(rod, lambda)| {
+            let [w_a, w_b] = rod.distance.between.map(|i| system.particles.w[i]);
+            2.0 * lambda.abs() * (w_a + w_b) * h * h > 0.25 * rod.distance.length
+        }) {
+            self.normal.softness *= 1.5;
+        }
+    }
+
     /// Takes from `lambda` the part that exerts no force. What is left shares the load most evenly.
     /// ε (A + ε I)⁻¹ keeps that part whole and all but removes any other.
     pub(super) fn share_load(&mut self, w: &[f64], lambda: &mut [f64]) {

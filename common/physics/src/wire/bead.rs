@@ -51,7 +51,7 @@ impl Bead {
     ///
     /// The first term cancels the push across the wire. The second bends the path, and is zero on
     /// a straight segment. The last two undo drift, with κs = m ks and κd = m kd.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn force(&self, x: Vec3, v: Vec3, f: Vec3, m: f64, feedback: Feedback) -> Vec3 {
         let (kappa_s, kappa_d) = (m * feedback.stiffness, m * feedback.damping);
         let frame = self.frame(x, v);
@@ -87,7 +87,7 @@ impl Bead {
     }
 
     /// Catches up with the particle after a step. Returns whether it changed segment.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn follow(&mut self, x: &mut Vec3, v: &mut Vec3) -> bool {
         let before = self.segment;
         match self.wire.shape {
@@ -120,6 +120,20 @@ impl Bead {
         at_this_end.then_some((gap, inwards))
     }
 
+    /// Whether the bead at `x` is surely more than `reach` along the wire from both ends.
+    #[inline]
+    pub(crate) fn is_clear_of_stops(&self, x: Vec3, reach: f64) -> bool {
+        self.wire.segment_count().is_some()
+            && (reach..self.wire.end() - reach).contains(&self.place(x))
+    }
+
+    /// The square of the distance from `x` to the wire, c₁² + c₂².
+    #[inline(always)]
+    pub(crate) fn squared_distance(&self, x: Vec3) -> f64 {
+        let Frame { point, normals: [n1, n2], .. } = self.frame(x, Vec3::zeros());
+        n1.dot(&(x - point)).powi(2) + n2.dot(&(x - point)).powi(2)
+    }
+
     /// Which particle it is.
     #[inline]
     pub fn particle(&self) -> usize {
@@ -142,6 +156,7 @@ impl Bead {
         self.wire.u_from_p(self.place(x))
     }
 
+    #[inline]
     pub(super) fn place(&self, x: Vec3) -> f64 {
         let Shape::Segments(all, _) = &self.wire.shape else { return self.p };
         let (k, knots) = (self.segment, &self.wire.knots);

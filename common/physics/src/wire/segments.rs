@@ -45,7 +45,7 @@ impl Wire {
     /// Follows a bead at `x` from segment `k` over every joint that it has passed, and returns the
     /// segment that it is on now. Only neighbours are tried: the nearest segment of all would
     /// jump where the wire crosses itself.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pass_joints(&self, mut k: usize, x: &mut Vec3, v: &mut Vec3) -> usize {
         let Shape::Segments(all, joints) = &self.shape else { return k };
         let last = all.len() - 1;
