@@ -20,16 +20,18 @@ impl Coupled {
     /// that, this softens the redundant rows further, so that the chain sags and T falls.
     #[inline]
     pub(super) fn ease(&mut self, system: &System, h: f64) {
-        const SOFTEST: f64 = 1e4;
-        if self.normal.softened.is_empty() || self.normal.softness >= SOFTEST {
+        if self.normal.softened.is_empty() {
             return;
         }
-        let mut loaded = system.rods.iter().filter(|rod| !rod.cut).zip(&self.lambda);
-        if loaded.any(|(rod, lambda)| {
+        let loaded = system.rods.iter().filter(|rod| !rod.cut).zip(&self.lambda);
+        let omega_squared = loaded.map(|(rod, lambda)| {
             let [w_a, w_b] = rod.distance.between.map(|i| system.particles.w[i]);
-            2.0 * lambda.abs() * (w_a + w_b) * h * h > 0.25 * rod.distance.length
-        }) {
-            self.normal.softness *= 1.5;
+            2.0 * lambda.abs() * (w_a + w_b) / rod.distance.length
+        });
+        // Aim for ω h ≤ ½, and never past a hundredth of a row's diagonal.
+        let excess = 4.0 * h * h * omega_squared.fold(0.0, f64::max);
+        if excess > 1.0 {
+            self.normal.softness = (1.5 * excess * self.normal.softness).min(1e4);
         }
     }
 

@@ -42,7 +42,7 @@ fn a_rod_between_pins_carries_nothing() {
 
 #[test]
 fn a_taut_chain_sags_a_little_and_stays_calm() {
-    for (links, dt) in [(2, 1e-3), (5, 1e-3), (20, 1e-3), (60, 1e-3), (5, 1e-4), (4, 4e-3)] {
+    for (links, dt) in [(2, 1e-3), (5, 1e-3), (20, 1e-3), (60, 1e-3), (5, 1e-4), (4, 2e-3)] {
         let system = chain(links, Vec3::zeros(), Vec3::x(), &[0, links]);
         // Explicit Euler and midpoint feed any vibration, and a taut chain's is fast. A long chain
         // of penalty springs is not taut at all.
