@@ -1,6 +1,6 @@
 //! What every force has in common.
 
-use crate::Vec3;
+use crate::{Mat3, Vec3};
 use std::ops::{Add, AddAssign, Mul};
 
 /// The instant at which forces are wanted. Inside a step this is a trial state of the integrator.
@@ -82,4 +82,11 @@ pub trait Force: Send + Sync {
     fn potential(&self, _state: State) -> f64 {
         0.0
     }
+
+    /// Optional: its derivatives, which make an implicit step faster but do not change its answer.
+    /// Without them the step uses finite differences.
+    ///
+    /// Call `add(i, j, stiffness, damping)` with −∂f\[i\]/∂x\[j\] in N/m and −∂f\[i\]/∂v\[j\] in
+    /// N s/m, for each `i` and `j` where they are not zero. Both matrices are taken to be symmetric.
+    fn derivatives(&self, _state: State, _add: &mut dyn FnMut(usize, usize, Mat3, Mat3)) {}
 }

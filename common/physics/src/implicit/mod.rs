@@ -1,27 +1,124 @@
-//! Implicit integrators.
+//! Implicit integrators: the step uses the slopes at a state that it has yet to find.
+//!
+//! Both methods look a time h ahead, for the velocity u that satisfies
+//!
+//!   u = v + h a(t + h, x + h u, u),
+//!
+//! and then go the whole step at the slopes found there: x += dt u, v += dt a.
+//!
+//! | Method | h | Order | An oscillator's energy at each step |
+//! |---|---|---|---|
+//! | Implicit Euler | dt | 1 | is divided by 1 + (ω dt)² |
+//! | Implicit midpoint | dt/2 | 2 | stays as it is |
+//!
+//! Read `equation`, then the two ways to solve it, `newton` and `descent`, then their `matrix`.
+//! `holds` and `landing` bring in constraints and contact. The rest is the sparse factorisation.
+
+mod cholesky;
+mod descent;
+mod equation;
+mod holds;
+mod landing;
+mod matrix;
+mod newton;
+mod pattern;
+mod tile;
 
 use crate::integrator::{Acceleration, Step};
-use crate::{Flow, Method, Refusal, System};
+use crate::{Flow, Integrator, Method, Refusal, Solver, System, Vec3};
+use descent::Descent;
+use equation::{Equation, Trial};
+use landing::Landing;
+use matrix::Matrix;
+use newton::Newton;
 
+/// Up to this many particles, iterations are cheap, and go on almost to rounding.
+const FEW: usize = 100;
+/// Past this, a step takes minutes and its matrix gigabytes.
+const MOST_PARTICLES: usize = 20_000;
+
+/// Room for the solve. It is empty until the first step.
 #[derive(Clone, Default)]
-pub(crate) struct Implicit;
+pub(crate) struct Implicit {
+    descent: Descent,
+    newton: Newton,
+    matrix: Matrix,
+    best: Trial,
+    spare: Trial,
+    stage: Vec<Vec3>,
+}
 
 impl Implicit {
-    pub fn new(_system: &System, method: &Method) -> Result<Self, Refusal> {
-        if method.solver.uses_integrator() && method.integrator.is_implicit() {
-            return Err(Refusal::new("implicit integrators are not available", "choose another"));
+    pub fn new(system: &System, method: &Method) -> Result<Self, Refusal> {
+        let count = system.particles.len();
+        let chosen = method.solver.uses_integrator() && method.integrator.is_implicit();
+        if chosen && count > MOST_PARTICLES {
+            return Err(Refusal::new(
+                format!("{count} particles are too many for an implicit step"),
+                format!("use at most {MOST_PARTICLES}, or the solver \"{}\"", Solver::Xpbd.name()),
+            ));
         }
-        Ok(Self)
+        Ok(Self::default())
     }
 
+    /// One step. If the solve does not converge, it goes on from its best trial and leaves the
+    /// size of the last correction, in m/s, in `unconverged`.
     pub fn step(
         &mut self,
-        _system: &System,
-        _method: &Method,
-        _step: Step,
-        _accelerate: impl Acceleration,
-        _unconverged: &mut Option<f64>,
+        system: &System,
+        method: &Method,
+        Step { t, dt, x, v }: Step,
+        mut accelerate: impl Acceleration,
+        unconverged: &mut Option<f64>,
     ) -> Flow {
-        Flow::NONE
+        let h = if method.integrator == Integrator::ImplicitMidpoint { dt / 2.0 } else { dt };
+        if x.is_empty() {
+            return Flow::NONE;
+        }
+        let Self { descent, newton, matrix, best, spare, stage } = self;
+        if Landing::suits(system, method) {
+            matrix.landing.get_or_insert_default();
+        } else {
+            matrix.holds.start(system, method, x, v);
+        }
+        let constrained = matrix.holds.has_constraints();
+        stage.resize(x.len(), Vec3::zeros());
+        let accelerate = &mut accelerate;
+        let mut equation =
+            Equation { system, method, accelerate, matrix, time: t + h, h, x, v, stage };
+
+        // 1. Find u. Descent is safe from far away. Newton's method is exact, and needs no Φ, which
+        //    the forces of constraints lack. Should it stray, descent's answer stands.
+        v.clone_into(&mut best.u);
+        let mut solved = if constrained {
+            newton.solve(&mut equation, best)
+        } else {
+            descent.solve(&mut equation, best)
+        };
+        if !constrained && (x.len() <= FEW || (solved.is_err() && !system.forces.is_empty())) {
+            spare.u.clear();
+            spare.u.extend_from_slice(if solved.is_ok() { &best.u } else { v });
+            if newton.solve(&mut equation, spare).is_ok() {
+                std::mem::swap(best, spare);
+                solved = Ok(());
+            }
+        }
+        if solved == Err(f64::INFINITY) {
+            // Some force is not finite. Let the run diverge, as an explicit one would.
+            best.u.fill(Vec3::repeat(f64::NAN));
+        }
+        *unconverged = solved.err().or(*unconverged);
+        let mut flow = best.power * dt;
+        if let Some(landing) = &mut matrix.landing {
+            landing.find(system, x, &best.u, h);
+            flow += landing.finish(system, v, &best.u);
+        }
+
+        // 2. Step, with a = (u − v)/h. The forces would give what error is left times (ω h)².
+        for (i, u) in best.u.iter().enumerate() {
+            x[i] += dt * u;
+            v[i] += (u - v[i]) * (dt / h);
+        }
+        flow
     }
 }

@@ -1,0 +1,118 @@
+//! Finite elements: the cloth as an elastic sheet.
+//!
+//! Springs have a stiffness each, so a finer grid is another material. Here the material comes
+//! first, as an energy per area, and the mesh only samples it. `triangle` resists stretching and
+//! shearing, by the rule in `law`, and `hinge` resists bending.
+
+mod hinge;
+mod law;
+pub(super) mod sides;
+mod triangle;
+
+pub use law::{Elasticity, Law};
+
+use super::Cloth;
+use crate::{Flow, Mat3, State, Vec3};
+use hinge::Hinge;
+use law::{Mat2, Material};
+use triangle::Triangle;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Membrane {
+    material: Material,
+    triangles: Vec<Triangle>,
+    hinges: Vec<Hinge>,
+}
+
+impl Membrane {
+    pub fn new(elasticity: Elasticity, rest: &[Vec3], triangles: &[[u32; 3]]) -> Self {
+        let bends = elasticity.bending > 0.0;
+        Self {
+            material: Material::of(elasticity),
+            triangles: triangles.iter().map(|&corners| Triangle::new(corners, rest)).collect(),
+            hinges: if bends { hinge::all(elasticity.bending, rest, triangles) } else { vec![] },
+        }
+    }
+
+    /// Drops the elements that are not among `triangles`, which keep their order.
+    pub fn keep_only(&mut self, triangles: &[[u32; 3]]) {
+        if self.triangles.len() <= triangles.len() {
+            return;
+        }
+        let mut kept = 0;
+        let mut new_number = Vec::with_capacity(self.triangles.len());
+        self.triangles.retain(|triangle| {
+            let stays = triangles.get(kept) == Some(&triangle.corners);
+            new_number.push(stays.then_some(kept as u32));
+            kept += usize::from(stays);
+            stays
+        });
+        self.hinges.retain_mut(|hinge| {
+            let [Some(a), Some(b)] = hinge.between.map(|k| new_number[k as usize]) else {
+                return false;
+            };
+            hinge.between = [a, b];
+            true
+        });
+    }
+
+    pub fn apply(&self, state: State, f: &mut [Vec3]) -> Flow {
+        self.triangles.iter().for_each(|triangle| triangle.apply(&self.material, state.x, f));
+        self.hinges.iter().for_each(|hinge| hinge.apply(state.x, f));
+        Flow::NONE
+    }
+
+    pub fn potential(&self, state: State) -> f64 {
+        let stretching: f64 =
+            self.triangles.iter().map(|t| t.energy(&self.material, state.x)).sum();
+        stretching + self.hinges.iter().map(|hinge| hinge.energy(state.x)).sum::<f64>()
+    }
+
+    pub fn stress(&self, x: &[Vec3]) -> Vec<f64> {
+        self.triangles.iter().map(|t| self.material.von_mises(&t.deformation(x))).collect()
+    }
+
+    /// Visits the blocks of K = −∂f/∂x, one of each mirrored two, with each triangle's `stress`.
+    fn stiffness(
+        &self,
+        x: &[Vec3],
+        stress: impl Fn(&Triangle) -> Mat2,
+        mut add: impl FnMut(usize, usize, Mat3),
+    ) {
+        self.triangles.iter().for_each(|t| t.stiffness(&self.material, x, stress(t), &mut add));
+        self.hinges.iter().for_each(|hinge| hinge.stiffness(x, &mut add));
+    }
+
+    /// K for an implicit step. The stress is taken to first order in the move `from`, `to`, and
+    /// compression is entered as tension: |S| = √(S²).
+    pub fn definite_stiffness(
+        &self,
+        x: &[Vec3],
+        [from, to]: [&[Vec3]; 2],
+        add: impl FnMut(usize, usize, Mat3),
+    ) {
+        let stress = |triangle: &Triangle| {
+            let (before, after) = (triangle.deformation(from), triangle.deformation(to));
+            let s = self.material.stress(&before.tr_mul(&(2.0 * after - before)).symmetric_part());
+            law::square_root(&(s * s), s.determinant().abs())
+        };
+        self.stiffness(x, stress, add);
+    }
+}
+
+impl Cloth {
+    /// The finite elements' stiffness matrix K = −∂f/∂x at `x`, N/m. Each call `add(i, j, block)`
+    /// is a term of −∂f\[i\]/∂x\[j\]. Bending's part is exact only at the rest angles.
+    pub fn element_stiffness(&self, x: &[Vec3], mut add: impl FnMut(usize, usize, Mat3)) {
+        let stress = |triangle: &Triangle| {
+            let f = triangle.deformation(x);
+            self.membrane.material.stress(&f.tr_mul(&f))
+        };
+        self.membrane.stiffness(x, stress, |i, j, block| {
+            add(i, j, block);
+            if i != j {
+                add(j, i, block.transpose());
+            }
+        });
+    }
+}

@@ -1,0 +1,131 @@
+//! What holds particles back, as Newton's matrix sees it: hard constraints and resting contact.
+//!
+//! Along a direction that is held, the acceleration does not depend on the forces. That is how an
+//! infinite mass behaves, so the matrix gives those directions a very large one.
+
+use super::matrix::Sum;
+use crate::constraint::Row;
+use crate::contact::reaction::react;
+use crate::contact::resting::set_goals;
+use crate::contact::touch::{Contact, corners, find};
+use crate::linear::Jacobian;
+use crate::{Mat3, Method, Solver, State, System, Vec3};
+
+/// How many times heavier a held direction is than all else that acts on the particle.
+const HEAVY: f64 = 1e5;
+
+#[derive(Clone, Default)]
+pub(super) struct Holds {
+    /// The hard constraints under the multiplier solver, and the mass that each row's error has.
+    jacobian: Jacobian,
+    row_mass: Vec<f64>,
+    along_rows: Vec<f64>,
+    resting: Vec<Contact>,
+    /// The mass that contact adds to a particle.
+    added: Vec<(usize, Mat3)>,
+    a: Vec<Vec3>,
+}
+
+impl Holds {
+    /// Finds what holds during a step from `x` and `v`.
+    pub fn start(&mut self, system: &System, method: &Method, x: &[Vec3], v: &[Vec3]) {
+        if method.solver == Solver::Multiplier && self.jacobian.rows() == 0 {
+            self.jacobian = Jacobian::of(system);
+        }
+        self.resting.clear();
+        if method.solver != Solver::Projection && system.has_surfaces() {
+            find(system, x, x, 0.0, &mut self.resting);
+            self.resting.retain_mut(|contact| {
+                contact.set_before(v[contact.particle]);
+                contact.across.abs() <= system.resting.speed
+            });
+        }
+    }
+
+    pub fn has_constraints(&self) -> bool {
+        self.jacobian.rows() > 0
+    }
+
+    pub fn add_to(
+        &mut self,
+        sum: &mut Sum,
+        system: &System,
+        method: &Method,
+        state: State,
+        h: f64,
+    ) {
+        self.weigh_contacts(sum.diagonal, system, method, state);
+        if self.has_constraints() {
+            self.jacobian.update(system, state.x);
+            self.row_mass.clear();
+            system.for_each_hard(|constraint| {
+                self.row_mass.extend((0..constraint.rows()).map(|k| {
+                    let row = Row::of(constraint, k, state.x);
+                    let free = row.particles.iter().filter(|&&i| !system.particles.is_pinned(i));
+                    let most = free.map(|&i| sum.diagonal[i].trace()).fold(0.0, f64::max);
+                    HEAVY * most / row.j.iter().map(Vec3::norm_squared).sum::<f64>().max(1e-12)
+                }));
+            });
+            // Feedback answers a change of velocity across a constraint, so less change is needed.
+            let answer = 1.0 + h * method.feedback.damping + h * h * method.feedback.stiffness;
+            let mut masses = self.row_mass.iter();
+            system.for_each_hard(|constraint| {
+                for (k, mass) in (0..constraint.rows()).zip(&mut masses) {
+                    sum.row(&Row::of(constraint, k, state.x), mass * answer);
+                }
+            });
+        }
+        self.added.iter().for_each(|(i, mass)| sum.diagonal[*i] += mass);
+    }
+
+    /// Contact passes on the share P of a change in force, so the particle acts as if its mass
+    /// were m P⁻¹. P is 0 into a wall, 1 along a slide, and in between across a slide with friction.
+    fn weigh_contacts(
+        &mut self,
+        diagonal: &[Mat3],
+        system: &System,
+        method: &Method,
+        state: State,
+    ) {
+        self.added.clear();
+        if self.resting.is_empty() {
+            return;
+        }
+        self.a.resize(state.x.len(), Vec3::zeros());
+        system.free_acceleration(state, &mut self.a, System::applied_forces);
+        set_goals(system, state, &self.a, method.substep(), &mut self.resting);
+        for corner in corners(&mut self.resting) {
+            let i = corner[0].particle;
+            let (m, mut held) = (state.mass[i], self.a[i]);
+            let free = react(corner, &mut held);
+            let nudge = 1e-7 * (self.a[i].norm() + 1e-3);
+            let passed = [0, 1, 2].map(|axis| {
+                let mut y = self.a[i] + nudge * free.column(axis);
+                react(corner, &mut y);
+                free * (y - held) / nudge
+            });
+            let least = (m / (HEAVY * diagonal[i].trace())).max(1e-8);
+            let share = Mat3::from_columns(&passed).symmetric_part();
+            if let Some(inverse) = (share + Mat3::from_diagonal_element(least)).cholesky() {
+                self.added.push((i, m * ((1.0 + least) * inverse.inverse() - Mat3::identity())));
+            }
+        }
+    }
+
+    /// Turns an error in velocity into the impulse that it stands for, with the same masses.
+    pub fn weigh(&mut self, system: &System, error: &[Vec3], impulse: &mut [Vec3]) {
+        for ((impulse, error), m) in impulse.iter_mut().zip(error).zip(&system.particles.mass) {
+            *impulse = *m * error;
+        }
+        self.added.iter().for_each(|(i, mass)| impulse[*i] += mass * error[*i]);
+        self.along_rows.clear();
+        self.along_rows.resize(self.jacobian.rows(), 0.0);
+        self.jacobian.subtract_times(error, &mut self.along_rows);
+        for entry in &self.jacobian.entries {
+            let (row, i) = (entry.row as usize, entry.particle as usize);
+            if !system.particles.is_pinned(i) {
+                impulse[i] -= self.row_mass[row] * self.along_rows[row] * entry.gradient;
+            }
+        }
+    }
+}
