@@ -1,6 +1,7 @@
 //! The command line that every lab shares.
 
 mod run;
+mod study;
 mod terminal;
 
 pub use terminal::{complain, say};
@@ -51,6 +52,19 @@ enum Command {
     /// Run a scene with no window, and report its energy
     #[command(after_help = "Example:\n  LAB run SCENE1 --dt 0.001 --csv run.csv --plot energy.svg")]
     Run(run::RunArgs),
+    /// Run every combination of steps, methods and parameters, and compare them
+    #[command(
+        after_help = "Examples:\n  LAB sweep SCENE1 --dt 0.004,0.002,0.001 --integrator euler,rk4 --out report\n  LAB sweep SCENE1 --vary world.damping=0,0.1,1 --plot damping.svg"
+    )]
+    Sweep(study::SweepArgs),
+    /// Find the largest step that keeps the energy variation within a tolerance
+    #[command(
+        after_help = "Examples:\n  LAB find-dt SCENE1 --integrator euler --tolerance 1% --plot one-percent.svg\n  LAB find-dt SCENE1 --set world.damping=0.1 --numerical"
+    )]
+    FindDt(study::FindArgs),
+    /// Overlay runs that were saved as CSV, at any mix of dt
+    #[command(after_help = "Example:\n  LAB compare coarse.csv fine.csv --plot both.svg")]
+    Compare(study::CompareArgs),
     /// Save a picture of the window as it looks at a given time
     #[command(after_help = "Example:\n  LAB screenshot SCENE1 --time 2 --out window.png")]
     Screenshot {
@@ -204,6 +218,9 @@ fn dispatch(
             }
         }
         Some(Command::Run(args)) => return run::command(lab, &args),
+        Some(Command::Sweep(args)) => return study::sweep(lab, args),
+        Some(Command::FindDt(args)) => return study::find_dt(lab, &args),
+        Some(Command::Compare(args)) => return study::compare(lab, &args),
         Some(Command::Screenshot { scene, time, out, force, window: look }) => {
             let mut scene = scene.load(lab)?;
             scene.set_by_flag(&format!("--time {time}"), "run.duration", &time)?;

@@ -61,14 +61,23 @@ impl Progress {
         }
     }
 
+    /// Says what the work is, beside the bar.
+    pub fn describe(&self, _doing: String) {
+        #[cfg(not(target_arch = "wasm32"))]
+        if let Some(bar) = &self.bar {
+            bar.set_message(format!("({_doing})"));
+        }
+    }
+
     /// Shows that `share` of the work, from 0 to 1, is done.
     pub fn show(&mut self, share: f64) {
         let _shown = self.start.elapsed().as_secs_f64() >= 1.0 && share.is_finite();
         #[cfg(not(target_arch = "wasm32"))]
         if _shown {
             let bar = self.bar.get_or_insert_with(|| {
-                let style =
-                    indicatif::ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left");
+                let style = indicatif::ProgressStyle::with_template(
+                    "{wide_bar} {percent}%, {eta} left {msg}",
+                );
                 let bar = indicatif::ProgressBar::new(10_000)
                     .with_finish(indicatif::ProgressFinish::AndClear);
                 bar.with_style(style.unwrap_or_else(|_| indicatif::ProgressStyle::default_bar()))

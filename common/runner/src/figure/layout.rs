@@ -256,7 +256,7 @@ impl Panel {
             self.paragraph(&more, 12.0, GREY, 1, 0.0);
         }
         if all.iter().any(|series| series.exploded) {
-            let note = "A cross marks where a run that diverged ends or leaves the plot.";
+            let note = "A cross marks a run that blew up, where it ends or leaves the plot.";
             self.paragraph(note, 12.0, GREY, 2, 0.0);
         }
     }

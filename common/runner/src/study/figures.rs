@@ -1,0 +1,264 @@
+//! The figures of a study.
+
+use super::fit::{self, Trend};
+use super::record::Record;
+use super::{Chart, Options, Report};
+use crate::Channel;
+use crate::figure::{Figure, Series};
+use crate::numbers::{percent, short};
+
+/// The name of every chart that a study may have.
+pub(super) const NAMES: [&str; 6] = ["energy", "error", "variation", "order", "cost", "drift"];
+
+/// The charts of a sweep, or of saved runs. `simulated` runs also have a cost.
+pub(super) fn of_runs(runs: &[Record], report: &Report, simulated: bool) -> Vec<Chart> {
+    let all: Vec<&Record> = runs.iter().collect();
+    let mut charts = vec![energy(&all), error(&all), variation(&all, report)];
+    charts.extend(order(&all));
+    charts.extend(simulated.then(|| cost(&all)));
+    charts.extend(drift(&all));
+    titled(charts, report)
+}
+
+/// The charts of a search. Against time, only a few of its runs are shown.
+pub(super) fn of_search(runs: &[Record], report: &Report) -> Vec<Chart> {
+    let all: Vec<&Record> = runs.iter().collect();
+    let finest = runs.last().map_or(1.0, |run| run.dt);
+    let around = report.dt.unwrap_or(16.0 * finest);
+    let mut shown: Vec<&Record> = Vec::new();
+    for wanted in [16.0, 4.0, 1.0, 0.25, 0.0625].map(|factor| factor * around) {
+        let gap = |run: &Record| (run.dt / wanted).ln().abs();
+        shown.extend(runs.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))));
+    }
+    shown.dedup_by_key(|run| run.dt);
+    titled(vec![variation(&all, report), energy(&shown), error(&shown)], report)
+}
+
+fn titled(mut charts: Vec<Chart>, report: &Report) -> Vec<Chart> {
+    charts.iter_mut().for_each(|chart| chart.figure.subtitle.clone_from(&report.subtitle));
+    charts
+}
+
+fn log_log(title: &str, x: &str, y: &str) -> Figure {
+    Figure { x_log: true, y_log: true, ..Figure::new(title, x, y) }
+}
+
+/// The runs of each family, in the order in which the families first appear.
+fn families<'a>(
+    runs: &[&'a Record],
+    name: impl Fn(&Record) -> String,
+) -> Vec<(String, Vec<&'a Record>)> {
+    let mut all: Vec<(String, Vec<&Record>)> = Vec::new();
+    for &run in runs {
+        let name = name(run);
+        match all.iter_mut().find(|family| family.0 == name) {
+            Some(family) => family.1.push(run),
+            None => all.push((name, vec![run])),
+        }
+    }
+    all
+}
+
+/// A curve for each run. One whose error is ten times all the energy that the best run ever has
+/// is drawn as blown up even if it has not diverged, so that it does not flatten the others.
+fn against_time(runs: &[&Record], points: impl Fn(&Record) -> Vec<[f64; 2]>) -> Vec<Series> {
+    let limit = best(runs).map_or(f64::INFINITY, |run| {
+        10.0 * (run.largest(Channel::Total) + run.most_kinetic + run.largest(Channel::Error))
+    });
+    let curve = |(style, run): (usize, &&Record)| Series {
+        exploded: run.diverged || run.largest(Channel::Error) > limit,
+        ..Series::new(&run.label, points(run), style)
+    };
+    runs.iter().enumerate().map(curve).collect()
+}
+
+/// The run with the least error, of those that reached the end.
+fn best<'a>(runs: &[&'a Record]) -> Option<&'a Record> {
+    let error = |run: &Record| run.largest(Channel::Error);
+    runs.iter().copied().filter(|run| !run.diverged).min_by(|a, b| error(a).total_cmp(&error(b)))
+}
+
+fn energy(runs: &[&Record]) -> Chart {
+    let mut figure = Figure::new("Energy against time", "time (s)", "total energy (J)");
+    figure.series = against_time(runs, |run| {
+        run.rows.iter().map(|row| [row.time, row.get(Channel::Total)]).collect()
+    });
+    let caption =
+        "Kinetic plus potential energy. With no losses or input, the true curve is level.";
+    Chart { name: "energy", caption, figure }
+}
+
+/// The energy that errors are measured against, in J, and its name. It is one for all the runs,
+/// so that their curves can be compared.
+fn yardstick(runs: &[&Record]) -> (f64, String) {
+    let start = runs.first().map_or(0.0, |run| run.first(Channel::Total).abs());
+    let kinetic = best(runs).map_or(0.0, |run| run.most_kinetic);
+    let size = if start >= 0.25 * kinetic { start } else { kinetic };
+    let size = if size > 0.0 { size } else { 1.0 };
+    (size, format!("{} J", short(size)))
+}
+
+fn error(runs: &[&Record]) -> Chart {
+    let (size, name) = yardstick(runs);
+    let y = format!("largest |error| so far / {name}");
+    let mut figure = Figure::new("Relative energy error against time", "time (s)", y);
+    figure.y_log = true;
+    figure.series = against_time(runs, |run| {
+        let mut largest = 0.0_f64;
+        let so_far = |row: &super::history::Row| {
+            largest = largest.max(row.get(Channel::Error).abs());
+            [row.time, largest / size]
+        };
+        // The first few steps lie decades below the rest, and would take up most of the plot.
+        let points: Vec<_> = run.rows.iter().map(so_far).collect();
+        points.into_iter().filter(|point| point[0] >= run.time / 200.0).collect()
+    });
+    let caption = "The error is E − E₀ − put in + lost: the energy that the method made up or threw \
+                   away. A curve that levels off is bounded, and one that keeps rising drifts.";
+    Chart { name: "error", caption, figure }
+}
+
+fn variations(runs: &[&Record], options: &Options) -> Vec<[f64; 2]> {
+    fit::tidy(runs.iter().filter_map(|run| Some([run.dt, run.measure(options)?])))
+}
+
+pub(super) fn trend(runs: &[&Record], options: &Options) -> Trend {
+    // Steps that are close together say little about a slope.
+    let mut points = variations(runs, options);
+    let spread = points.len() > 8;
+    points.dedup_by(|next, kept| spread && next[0] < 1.3 * kept[0]);
+    Trend::of(&points)
+}
+
+fn dots(name: String, points: Vec<[f64; 2]>, style: usize) -> Series {
+    Series { markers: true, ..Series::new(name, points, style) }
+}
+
+/// Crosses above all the curves, at the x of each run that diverged.
+fn mark_diverged(figure: &mut Figure, crosses: &[(f64, usize)]) {
+    let heights = figure.series.iter().flat_map(|series| &series.points).map(|point| point[1]);
+    let top = heights.chain(figure.levels.iter().map(|level| level.0)).reduce(f64::max);
+    for &(x, style) in crosses {
+        let points = vec![[x, 3.0 * top.unwrap_or(1.0)]];
+        figure.series.push(Series { exploded: true, ..dots(String::new(), points, style) });
+    }
+}
+
+/// The swept key to plot against, if dt is the same in every run and that key's values are numbers.
+fn parameter(runs: &[&Record]) -> Option<usize> {
+    let first = runs.first().filter(|first| runs.iter().all(|run| run.dt == first.dt))?;
+    let numeric = |k: &usize| runs.iter().all(|run| run.set[*k].1.parse::<f64>().is_ok());
+    (0..first.set.len())
+        .filter(numeric)
+        .find(|&k| runs.iter().any(|run| run.set[k] != first.set[k]))
+}
+
+fn variation(runs: &[&Record], report: &Report) -> Chart {
+    let options = &report.options;
+    let title =
+        if options.numerical { "Variation of the numerical error" } else { "Energy variation" };
+    let y = format!("{} (%)", options.judged());
+    let mut figure = log_log(&format!("{title} against dt"), "dt (s)", &y);
+    let level = format!("tolerance {}", percent(Some(options.tolerance)));
+    figure.levels.push((100.0 * options.tolerance, level));
+    let in_percent = |[x, y]: [f64; 2]| [x, 100.0 * y];
+    let mut crosses = Vec::new();
+    if let Some(k) = parameter(runs) {
+        let (key, x) =
+            (&runs[0].set[k].0, |run: &Record| run.set[k].1.parse::<f64>().unwrap_or(0.0));
+        let unit =
+            report.scene.as_ref().and_then(|scene| scene.key(key).ok()).map_or("", |k| k.unit);
+        figure.title = format!("{title} against {key}");
+        figure.x_label = if unit.is_empty() { key.clone() } else { format!("{key} ({unit})") };
+        figure.x_log = runs.iter().all(|run| x(run) > 0.0);
+        let others = |run: &Record| run.family.replace(&format!(", {key} = {}", run.set[k].1), "");
+        for (style, (name, mut family)) in families(runs, others).into_iter().enumerate() {
+            family.sort_by(|a, b| x(a).total_cmp(&x(b)));
+            let points = family.iter().filter_map(|run| Some([x(run), run.measure(options)?]));
+            figure.series.push(dots(name, points.map(in_percent).collect(), style));
+            crosses.extend(family.iter().filter(|run| run.diverged).map(|run| (x(run), style)));
+        }
+    } else {
+        for (style, (name, family)) in families(runs, Record::curve).into_iter().enumerate() {
+            let name = match trend(&family, options) {
+                Trend::Slope(fit) => {
+                    let [from, to] = fit.range;
+                    let line = [from / 1.3, to * 1.3].map(|dt| in_percent([dt, fit.at(dt)]));
+                    figure
+                        .series
+                        .push(Series { faint: true, ..Series::new("", line.into(), style) });
+                    format!("{name}: slope {:.2}", fit.slope)
+                }
+                Trend::Floor => format!("{name}: floor"),
+                Trend::Unclear => name,
+            };
+            let points = variations(&family, options).into_iter().map(in_percent).collect();
+            figure.series.push(dots(name, points, style));
+            crosses.extend(family.iter().filter(|run| run.diverged).map(|run| (run.dt, style)));
+        }
+    }
+    if let Some(dt) = report.dt {
+        let heights = figure.series.iter().flat_map(|series| &series.points).map(|point| point[1]);
+        let (top, name) = (100.0 * options.tolerance, format!("the answer: dt = {} s", short(dt)));
+        let line = vec![[dt, heights.fold(top / 10.0, f64::min)], [dt, top]];
+        figure.series.push(Series::new(name, line, 1));
+    }
+    mark_diverged(&mut figure, &crosses);
+    let caption = "Variation is (max − min) / |mean E| over every step. A pale line is a fitted \
+                   power law: with slope p, halving dt divides the variation by 2 to the power p.";
+    Chart { name: "variation", caption, figure }
+}
+
+/// A curve of dots for each family, through the points that its runs give.
+fn by_family(runs: &[&Record], point: impl Fn(&Record) -> Option<[f64; 2]>) -> Vec<Series> {
+    let curve = |(style, (name, mut family)): (usize, (String, Vec<&Record>))| {
+        family.sort_by(|a, b| a.dt.total_cmp(&b.dt));
+        dots(name, family.into_iter().filter_map(&point).collect(), style)
+    };
+    families(runs, Record::curve).into_iter().enumerate().map(curve).collect()
+}
+
+const POSITION_ERROR: &str = "error of the final positions (m)";
+
+fn order(runs: &[&Record]) -> Option<Chart> {
+    runs.iter().find(|run| run.position_error.is_some())?;
+    let mut figure = log_log("Convergence of the final positions", "dt (s)", POSITION_ERROR);
+    figure.series = by_family(runs, |run| Some([run.dt, run.position_error?]));
+    for series in &mut figure.series {
+        let run = runs.iter().find(|run| run.family == series.name);
+        series.name.extend(run.map(|run| format!(": {}", run.convergence)));
+    }
+    let caption = "The distance from a run of the same method with a step 8 times finer than the \
+                   finest. Its slope is the order of convergence.";
+    Some(Chart { name: "order", caption, figure })
+}
+
+fn cost(runs: &[&Record]) -> Chart {
+    let (size, name) = yardstick(runs);
+    let y = format!("largest |energy error| / {name}");
+    let mut figure = log_log("Error against computing cost", "time spent stepping (s)", &y);
+    figure.series = by_family(runs, |run| {
+        Some([run.seconds.filter(|_| !run.diverged)?, run.largest(Channel::Error) / size])
+    });
+    let caption = "Lower and further left is better. The times are those of the machine that made \
+                   the runs, and very short ones are noisy.";
+    Chart { name: "cost", caption, figure }
+}
+
+fn drift(runs: &[&Record]) -> Option<Chart> {
+    runs.iter().find(|run| run.drift > 0.0)?;
+    let y = "largest violation of a constraint (m)";
+    let mut figure = Figure::new("Constraint drift against time", "time (s)", y);
+    figure.y_log = true;
+    figure.series = against_time(runs, |run| {
+        let slot = |time: f64| (100.0 * time / run.time) as u64;
+        let peak = |rows: &[super::history::Row]| {
+            let points = rows.iter().map(|row| [row.time, row.get(Channel::Drift)]);
+            points.max_by(|a, b| a[1].total_cmp(&b[1]))
+        };
+        run.rows.chunk_by(|a, b| slot(a.time) == slot(b.time)).filter_map(peak).collect()
+    });
+    let caption = "How far wires, rods and links are from being satisfied: the worst in each \
+                   hundredth of the run.";
+    Some(Chart { name: "drift", caption, figure })
+}

@@ -1,0 +1,92 @@
+//! Physical losses and inputs: they change the energy at any dt, so a study must point them out.
+
+use super::Options;
+use super::record::Record;
+use crate::numbers::figures;
+use crate::{Channel, Result, Scene, Value};
+use physics::Vec3;
+
+/// The keys of `scene` that take energy or give it, each with the value that stops it.
+fn switches(scene: &Scene) -> Vec<(String, Value)> {
+    let (zero, one) = (Value::from(0.0), Value::from(1.0));
+    let mut all = vec![
+        ("world", "drag", zero.clone()),
+        ("world", "damping", zero.clone()),
+        ("world", "keep_per_step", one.clone()),
+        ("cloth", "damping", zero.clone()),
+        ("cloth", "snap_strain", zero.clone()),
+        ("cloth", "wind", Vec3::zeros().into()),
+        ("cloth", "self_collision.friction", zero.clone()),
+    ];
+    if !scene.table("wire").is("closed") {
+        all.push(("wire", "restitution", one.clone()));
+    }
+    for list in ["spring", "anchor", "area", "angle"] {
+        all.push((list, "damping", zero.clone()));
+    }
+    for list in ["wall", "sphere", "box", "capsule"] {
+        all.push((list, "restitution", one.clone()));
+        all.extend([(list, "friction", zero.clone()), (list, "sticky", false.into())]);
+    }
+    all.retain(|(section, key, off)| {
+        scene.items(section).iter().any(|item| item.get(key).is_some_and(|value| value != off))
+    });
+    let path = |section, key| match section {
+        "world" | "cloth" | "wire" => format!("{section}.{key}"),
+        _ => format!("{section}.all.{key}"),
+    };
+    all.into_iter().map(|(section, key, off)| (path(section, key), off)).collect()
+}
+
+/// Whether event `k` can change the energy. Only letting a pin go cannot.
+fn acts(scene: &Scene, k: usize) -> bool {
+    scene.items("event")[k].given("unpin").is_none()
+}
+
+fn acting_events(scene: &Scene) -> usize {
+    (0..scene.items("event").len()).filter(|&k| acts(scene, k)).count()
+}
+
+/// The scene that `options` ask for, and a line on what was changed to make it.
+pub(super) fn prepare(scene: &Scene, options: &Options) -> Result<(Scene, Option<String>)> {
+    if !options.lossless {
+        return Ok((scene.clone(), None));
+    }
+    let (mut quiet, mut changes) = (scene.clone(), Vec::new());
+    if let count @ 1.. = acting_events(scene) {
+        quiet = scene.without_items(|section, k| section == "event" && acts(scene, k))?;
+        changes.push(format!("{count} event(s) left out"));
+    }
+    for (key, off) in switches(scene) {
+        changes.push(format!("{key} = {off}"));
+        quiet.set(&key, off)?;
+    }
+    let note = match changes.is_empty() {
+        true => "The scene has no losses or inputs to switch off.".into(),
+        false => format!("Losses and inputs are switched off: {}.", changes.join(", ")),
+    };
+    Ok((quiet, Some(note)))
+}
+
+/// What physics took and gave in `run`, if that is more than round-off, and what can be done.
+pub(super) fn offer(scene: &Scene, run: &Record, options: &Options) -> Option<String> {
+    let [lost, input] = [Channel::Lost, Channel::Input].map(|channel| run.largest(channel));
+    if options.numerical || lost + input <= 1e-9 * run.largest(Channel::Total).max(run.most_kinetic)
+    {
+        return None;
+    }
+    let mut sources: Vec<String> = switches(scene).into_iter().map(|switch| switch.0).collect();
+    sources.extend((acting_events(scene) > 0).then(|| "events".into()));
+    let named =
+        if sources.is_empty() { String::new() } else { format!(" ({})", sources.join(", ")) };
+    let remedy = match sources.is_empty() {
+        true => "Judge",
+        false => "Switch them off (--lossless), or judge",
+    };
+    let [lost, input] =
+        [Channel::Lost, Channel::Input].map(|channel| figures(run.last(channel), 3));
+    Some(format!(
+        "This scene has physical losses or input{named}: {lost} J is lost and {input} J put in. \
+         No dt removes those. {remedy} the numerical error alone (--numerical)."
+    ))
+}

@@ -1,0 +1,172 @@
+//! The order of convergence p: the error of the final positions falls as dtᵖ.
+
+use super::fit::{self, Fit};
+use super::trial::{CHECKPOINTS, Outcome};
+use crate::numbers::{figures, short};
+use crate::{Result, Scene, Value};
+use physics::Vec3;
+
+/// The reference run's step is this many times finer than the finest of the sweep.
+pub(super) const FINER: f64 = 8.0;
+/// The twin of the finest run differs from it by this share.
+const NUDGE: f64 = 1e-9;
+
+/// What a family of runs says of its method.
+#[derive(Clone, Debug)]
+pub(super) struct Convergence {
+    /// "measured", or else why there is no number: "chaotic", "floor", "coarse", "irregular" or
+    /// "unmeasured".
+    pub verdict: &'static str,
+    pub fit: Option<Fit>,
+    pub reason: String,
+}
+
+impl Convergence {
+    pub fn none(verdict: &'static str, reason: impl Into<String>) -> Self {
+        Self { verdict, fit: None, reason: reason.into() }
+    }
+
+    pub fn brief(&self) -> String {
+        self.fit.map_or(self.verdict.into(), |fit| format!("order {:.2}", fit.slope))
+    }
+
+    pub fn sentence(&self) -> String {
+        match self.fit {
+            Some(fit) => format!("order {:.2}, {}.", fit.slope, self.reason),
+            None => format!("no order ({}): {}.", self.verdict, self.reason),
+        }
+    }
+}
+
+/// `scene` with gravity, and one free particle's mass and velocity, larger by a hair.
+pub(super) fn nudged(scene: &Scene) -> Result<Scene> {
+    let mut keys = vec!["world.gravity".to_string()];
+    if let Some(k) = scene.items("particle").iter().position(|item| !item.is("pinned")) {
+        keys.extend(["mass", "velocity"].map(|key| format!("particle.{k}.{key}")));
+    }
+    keys.extend(scene.items("cloth").first().map(|_| "cloth.velocity".into()));
+    let mut twin = scene.clone();
+    for key in keys {
+        let Some(value) = scene.get(&key) else { continue };
+        let number = value.number().map(|number| Value::from(number * (1.0 + NUDGE)));
+        let vector = value.vector().map(|vector| Value::from(vector * (1.0 + NUDGE)));
+        twin.set(&key, number.or(vector).unwrap_or(value))?;
+    }
+    Ok(twin)
+}
+
+/// The largest distance between a particle in `a` and the same one in `b`, m.
+fn distance(a: &[Vec3], b: &[Vec3]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| (a - b).norm()).fold(0.0, f64::max)
+}
+
+/// The furthest that two runs are apart, up to checkpoint `last`.
+fn separation(a: &Outcome, b: &Outcome, last: usize) -> f64 {
+    let both = a.positions.iter().zip(&b.positions).take(last + 1);
+    both.map(|(a, b)| distance(a, b)).fold(0.0, f64::max)
+}
+
+/// The furthest that a particle gets from its start.
+fn travel(run: &Outcome) -> f64 {
+    run.positions.iter().map(|x| distance(x, &run.positions[0])).fold(0.0, f64::max)
+}
+
+/// How far apart two runs end, if both got there.
+pub(super) fn final_error(run: &Outcome, reference: &Outcome) -> Option<f64> {
+    let ends = (run.positions.get(CHECKPOINTS)?, reference.positions.get(CHECKPOINTS)?);
+    (!run.record.diverged && !reference.record.diverged).then(|| distance(ends.0, ends.1))
+}
+
+/// How many times the nudge has grown, if it grew as only chaos makes it. In regular motion twins
+/// part in proportion to the time, which is 4-fold over the last three quarters of a run.
+fn chaos(run: &Outcome, twin: &Outcome) -> Option<f64> {
+    let growth = |last| separation(run, twin, last) / (NUDGE * travel(run).max(1e-3));
+    let (early, late) = (growth(CHECKPOINTS / 4), growth(CHECKPOINTS));
+    (late > 1e6 || (late > 1e3 && late > 50.0 * early)).then_some(late)
+}
+
+/// The fit to errors that were measured against a run at the step `h`. That run has an error of
+/// its own, so they are c (dtᵖ − hᵖ). Left so, a first-order method would seem to have p = 1.1.
+fn fit_against(h: f64, errors: &[[f64; 2]]) -> Option<Fit> {
+    let mut fit = Fit::new(errors)?;
+    for _ in 0..8 {
+        let p = fit.slope.max(0.5);
+        let whole: Vec<_> =
+            errors.iter().map(|&[dt, e]| [dt, e / (1.0 - (h / dt).powf(p))]).collect();
+        fit = Fit::new(&whole)?;
+    }
+    Some(fit)
+}
+
+/// Judges `runs`, which did not diverge and are in order of rising dt. `twin` is the first, nudged.
+pub(super) fn measure(runs: &[&Outcome], reference: &Outcome, twin: &Outcome) -> Convergence {
+    if reference.record.diverged {
+        let reason = format!("the finer run, at dt = {} s, diverged", short(reference.record.dt));
+        return Convergence::none("unmeasured", reason);
+    }
+    let point = |run: &&Outcome| Some([run.record.dt, final_error(run, reference)?]);
+    let all = fit::tidy(runs.iter().filter_map(point));
+    // A run that has lost track of the motion is as wrong as it can be, whatever its order.
+    let on_track = |run: &&&Outcome| {
+        separation(run, reference, CHECKPOINTS) <= (0.25 * travel(reference)).max(1e-9)
+    };
+    let close = runs.iter().take_while(on_track).count();
+    let tracking = fit::tidy(runs[..close].iter().filter_map(point));
+
+    // Round-off adds up as √steps if it is random, and as steps at worst.
+    let size = reference.positions.iter().flatten().map(Vec3::amax).fold(0.0, f64::max);
+    let (ulp, steps) = (f64::EPSILON * size, reference.record.steps as f64);
+    let (likely, worst) = (4.0 * ulp * steps.sqrt(), 4.0 * ulp * steps);
+    let below = |limit| tracking.iter().take_while(|point| point[1] <= limit).count();
+    let (lost, doubtful) = (below(likely), below(worst));
+
+    let sensitivity = chaos(runs[0], twin);
+    let fit = |points: &[[f64; 2]]| fit_against(reference.record.dt, points);
+    // Two points always lie on a line. They are believed only if nothing else casts doubt.
+    let believable = |points: &&[[f64; 2]]| {
+        points.len() >= 3 || (points.len() == 2 && sensitivity.is_none() && points[0][1] > worst)
+    };
+    let stretches = (lost..=doubtful).map(|skip| &tracking[skip..]).filter(believable);
+    let mut fits = stretches.filter_map(|points| fit::straight(points, fit));
+    let exact =
+        fit(&all).filter(|fit| all.len() >= 3 && fit.wobble <= 0.05 && sensitivity.is_none());
+    if let Some(fit) = fits.find(Fit::shrinks).or(exact.filter(Fit::shrinks)) {
+        let [from, to] = fit.range.map(short);
+        let mut reason = format!("from dt = {to} down to {from} s");
+        if all.iter().filter(|point| (fit.range[0]..=fit.range[1]).contains(&point[0])).count() < 3
+        {
+            reason += " (two steps only, so it is rough: add a third)";
+        }
+        if fit.range[0] > runs[0].record.dt {
+            reason += "; finer steps reach the floor of round-off";
+        }
+        return Convergence { verdict: "measured", fit: Some(fit), reason };
+    }
+
+    let least = figures(all.iter().map(|point| point[1]).reduce(f64::min).unwrap_or(0.0), 2);
+    let overall = Fit::new(&tracking);
+    if close > 0 && (doubtful > 0 || final_error(runs[0], reference) == Some(0.0)) {
+        let reason = format!("the error is down to round-off ({least} m); try larger steps");
+        Convergence::none("floor", reason)
+    } else if let Some(growth) = sensitivity {
+        let reason = format!(
+            "a change of one part in 1e9 at the start grows {}-fold, so runs part at any dt; \
+             try a shorter duration",
+            figures(growth, 1)
+        );
+        Convergence::none("chaotic", reason)
+    } else if let Some(overall) = overall.filter(Fit::shrinks) {
+        let reason = format!(
+            "the error shrinks unevenly, with a slope of about {:.1}; impacts, corners and events \
+             between steps do this, as do steps that are still too large",
+            overall.slope
+        );
+        Convergence::none("irregular", reason)
+    } else if overall.is_some() {
+        Convergence::none("floor", format!("the error does not shrink below about {least} m"))
+    } else {
+        let reason = "the runs stray as far from the finer one as the particles move; \
+                      try smaller steps or a shorter duration";
+        Convergence::none("coarse", reason)
+    }
+}

@@ -1,0 +1,134 @@
+//! What a study keeps of one run, whether it was made here or read from a file.
+
+use super::Options;
+use super::history::Row;
+use crate::numbers::{percent, short};
+use crate::{Channel, Run, printable};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Record {
+    /// What tells it from the study's other runs.
+    pub label: String,
+    /// The same without its dt. Runs that differ only in dt share a family.
+    pub family: String,
+    /// The name of its line in a plot against dt, if that is not its family.
+    pub curve: Option<String>,
+    /// Its family's order of convergence, in a word or two.
+    pub convergence: String,
+    pub integrator: String,
+    pub solver: String,
+    pub dt: f64,
+    /// The other swept keys, and their values as TOML.
+    pub set: Vec<(String, String)>,
+    pub diverged: bool,
+    pub steps: u64,
+    pub time: f64,
+    /// Wall time spent stepping, s.
+    pub seconds: Option<f64>,
+    pub zero_height: f64,
+    pub mean: f64,
+    pub most_kinetic: f64,
+    pub variation: Option<f64>,
+    pub error_variation: Option<f64>,
+    /// The largest violation of a hard constraint, m.
+    pub drift: f64,
+    /// How far its final positions are from those of a much finer run, m.
+    pub position_error: Option<f64>,
+    pub rows: Vec<Row>,
+}
+
+impl Record {
+    pub fn of(run: &Run, rows: Vec<Row>) -> Self {
+        let (simulation, accounts) = (run.simulation(), run.accounts());
+        let method = simulation.method();
+        Self {
+            integrator: method.name().into(),
+            solver: method.solver.name().into(),
+            dt: method.dt,
+            diverged: run.diverged(),
+            steps: simulation.steps(),
+            time: run.time(),
+            seconds: Some(run.step_seconds()),
+            zero_height: run.system().world.zero_height,
+            mean: accounts.mean(),
+            most_kinetic: accounts.most_kinetic,
+            variation: accounts.variation(),
+            error_variation: accounts.error_variation(),
+            drift: simulation.worst_constraint_error(),
+            rows,
+            ..Self::default()
+        }
+    }
+
+    pub fn curve(&self) -> String {
+        self.curve.clone().unwrap_or_else(|| self.family.clone())
+    }
+
+    pub fn first(&self, channel: Channel) -> f64 {
+        self.rows.first().map_or(0.0, |row| row.get(channel))
+    }
+
+    /// The last finite value.
+    pub fn last(&self, channel: Channel) -> f64 {
+        self.rows.last().map_or(0.0, |row| row.get(channel))
+    }
+
+    /// The largest size that `channel` had.
+    pub fn largest(&self, channel: Channel) -> f64 {
+        self.rows.iter().map(|row| row.get(channel).abs()).fold(0.0, f64::max)
+    }
+
+    /// The variation that `options` judge. A run that diverged has none.
+    pub fn measure(&self, options: &Options) -> Option<f64> {
+        let ratio = if options.numerical { self.error_variation } else { self.variation };
+        ratio.filter(|_| !self.diverged)
+    }
+
+    pub fn passes(&self, options: &Options) -> bool {
+        self.measure(options).is_some_and(|ratio| ratio <= options.tolerance)
+    }
+
+    pub fn status(&self) -> &'static str {
+        if self.diverged { "diverged" } else { "ok" }
+    }
+
+    /// Whether the mean is so small beside the kinetic energy that the variation says little.
+    pub fn has_small_mean(&self) -> bool {
+        !self.diverged && self.mean.abs() < 0.25 * self.most_kinetic
+    }
+}
+
+/// The table that is shown: a row of headings, then a row for each run. A column with nothing
+/// to say is left out.
+pub(super) fn table(records: &[Record], options: &Options) -> Vec<Vec<String>> {
+    let number = |value: f64| crate::numbers::figures(value, 3);
+    let unless_zero = |value: f64| if value == 0.0 { String::new() } else { number(value) };
+    let within = format!("within {}", percent(Some(options.tolerance)));
+    let judged = if options.numerical { "error variation" } else { "variation" };
+    let headings = ["run", "dt (s)", "steps", judged, &within, "error (J)", "lost (J)"]
+        .into_iter()
+        .chain(["put in (J)", "drift (m)", "position error (m)", "cost (s)"]);
+    let mut rows = vec![headings.map(String::from).collect::<Vec<_>>()];
+    for run in records {
+        let mut row = vec![printable(&run.family), short(run.dt), run.steps.to_string()];
+        if run.diverged {
+            row.extend([format!("diverged at {} s", number(run.time)), "no".into()]);
+        } else {
+            row.extend([
+                percent(run.measure(options)),
+                if run.passes(options) { "yes" } else { "no" }.into(),
+                number(run.last(Channel::Error)),
+                unless_zero(run.last(Channel::Lost)),
+                unless_zero(run.last(Channel::Input)),
+                unless_zero(run.drift),
+                run.position_error.map(number).unwrap_or_default(),
+                run.seconds.map(|time| crate::numbers::figures(time, 2)).unwrap_or_default(),
+            ]);
+        }
+        row.resize(rows[0].len(), String::new());
+        rows.push(row);
+    }
+    let used: Vec<usize> =
+        (0..rows[0].len()).filter(|&k| rows[1..].iter().any(|row| !row[k].is_empty())).collect();
+    rows.iter().map(|row| used.iter().map(|&k| row[k].clone()).collect()).collect()
+}

@@ -1,0 +1,292 @@
+//! The results of a study, as text, as JSON and as files.
+
+use super::record::{self, Record};
+use super::{FORMAT, Options, figures, html};
+use crate::figure::{self, Figure};
+use crate::numbers::short;
+use crate::outputs::MARK;
+use crate::table::{CHANNELS, inert};
+use crate::{Channel, Result, Scene, printable};
+use physics::Solver;
+use serde_json::{Value as Json, json};
+use std::io::{self, Write};
+
+/// One figure of a report.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Chart {
+    /// The name of its files: energy, error, variation, order, cost or drift.
+    pub name: &'static str,
+    /// How to read it.
+    pub caption: &'static str,
+    /// The figure.
+    pub figure: Figure,
+}
+
+/// What a sweep, a search or a comparison found.
+#[derive(Clone)]
+pub struct Report {
+    /// The heading.
+    pub title: String,
+    /// What it found, in a sentence or two each.
+    pub findings: Vec<String>,
+    /// What a reader should know besides.
+    pub notes: Vec<String>,
+    /// The figures.
+    pub charts: Vec<Chart>,
+    /// The step that a search found.
+    pub dt: Option<f64>,
+    /// Whether physical losses or input count towards the variation that was judged.
+    pub has_losses: bool,
+    /// Whether it ran to its end.
+    pub complete: bool,
+    /// The settings that the runs share, in a line.
+    pub(super) subtitle: String,
+    pub(super) command: String,
+    pub(super) scene: Option<Scene>,
+    pub(super) options: Options,
+    records: Vec<Record>,
+    /// The JSON fields that are this kind of study's own, and the JSON of each run.
+    fields: Json,
+    runs: Vec<Vec<u8>>,
+}
+
+impl Report {
+    pub(super) fn new(title: String, command: &str, options: &Options) -> Self {
+        Self {
+            title,
+            findings: Vec::new(),
+            notes: Vec::new(),
+            charts: Vec::new(),
+            dt: None,
+            has_losses: false,
+            complete: true,
+            subtitle: String::new(),
+            command: command.into(),
+            scene: None,
+            options: options.clone(),
+            records: Vec::new(),
+            fields: json!({}),
+            runs: Vec::new(),
+        }
+    }
+
+    /// A report on runs of `scene`, in which the keys that are `swept` differ.
+    pub(super) fn of_scene(
+        (kind, command): (&str, &str),
+        scene: &Scene,
+        swept: &[&str],
+        options: &Options,
+    ) -> Self {
+        let (method, zero) = (scene.method(), scene.table("world").number("zero_height"));
+        let (ks, kd) = (short(method.feedback.stiffness), short(method.feedback.damping));
+        let held = ["wire", "rod", "surface"].iter().any(|list| !scene.items(list).is_empty());
+        let fed_back = held && matches!(method.solver, Solver::Multiplier | Solver::Penalty);
+        let relaxed = matches!(method.solver, Solver::Projection | Solver::Xpbd);
+        let settings = [
+            ("run.integrator", method.name().into(), true),
+            ("run.solver", method.solver.name().into(), method.solver.uses_integrator()),
+            ("run.dt", format!("dt = {} s", short(method.dt)), true),
+            ("run.substeps", format!("{} substeps", method.substeps), method.substeps > 1),
+            ("run.iterations", format!("{} pass(es)", method.iterations), relaxed),
+            ("run.feedback", format!("feedback {ks} /s² and {kd} /s"), fed_back),
+            ("run.duration", format!("over {} s", short(scene.duration())), true),
+            (
+                "world.zero_height",
+                format!("zero height at z = {} m", short(zero.unwrap_or(0.0))),
+                true,
+            ),
+        ];
+        let fixed = |key: &str| !swept.iter().any(|swept| swept.starts_with(key));
+        let shown = settings.into_iter().filter(|setting| setting.2 && fixed(setting.0));
+        let mut words: Vec<String> = shown.map(|setting| setting.1).collect();
+        words.extend(scene.changes().into_iter().filter(|change| !change.starts_with("run.")));
+        words.extend(options.lossless.then(|| "losses off".into()));
+        Self {
+            subtitle: format!("{}: {}", scene.title(), words.join(", ")),
+            scene: Some(scene.clone()),
+            ..Self::new(format!("{kind}: {}", scene.title()), command, options)
+        }
+    }
+
+    pub(super) fn with_runs(
+        mut self,
+        records: Vec<Record>,
+        fields: Json,
+        runs: Vec<Vec<u8>>,
+    ) -> Self {
+        let healthy = records.iter().filter(|run| !run.diverged);
+        if healthy.min_by(|a, b| a.dt.total_cmp(&b.dt)).is_some_and(Record::has_small_mean) {
+            let note = "The mean energy is small beside the kinetic energy, so the variation says \
+                        little. Put world.zero_height at the lowest point.";
+            self.notes.push(note.into());
+        }
+        Self { records, fields, runs, ..self }
+    }
+
+    /// A row of headings, then a row for each run.
+    pub fn table(&self) -> Vec<Vec<String>> {
+        record::table(&self.records, &self.options)
+    }
+
+    /// The table and the findings, for a terminal.
+    pub fn text(&self) -> String {
+        let table = self.table();
+        let width = |k: usize| table.iter().map(|row| row[k].chars().count()).max().unwrap_or(0);
+        let widths: Vec<usize> = (0..table[0].len()).map(width).collect();
+        let mut lines = vec![printable(&self.subtitle), String::new()];
+        for row in &table {
+            let cells = row.iter().zip(&widths).enumerate().map(|(k, (cell, &width))| match k {
+                0 => format!("{cell:<width$}"),
+                _ => format!("  {cell:>width$}"),
+            });
+            lines.push(cells.collect::<String>().trim_end().into());
+        }
+        for part in [&self.notes, &self.findings].into_iter().filter(|part| !part.is_empty()) {
+            lines.push(String::new());
+            lines.extend(part.iter().map(|line| printable(line)));
+        }
+        lines.join("\n")
+    }
+
+    /// A run's figures without its particles.
+    pub(super) fn summary_json(&self, run: &Record) -> Json {
+        json!({
+            "label": run.label,
+            "status": run.status(),
+            "dt": run.dt,
+            "integrator": run.integrator,
+            "solver": run.solver,
+            "steps": run.steps,
+            "time": run.time,
+            "passes": run.passes(&self.options),
+            "energy": {
+                "initial": run.first(Channel::Total),
+                "final": run.last(Channel::Total),
+                "mean": run.mean,
+                "variation": run.variation,
+                "lost": run.last(Channel::Lost),
+                "input": run.last(Channel::Input),
+                "error": run.last(Channel::Error),
+                "zero_height": run.zero_height,
+            },
+            "error_variation": run.error_variation,
+            "constraint_error": run.drift,
+        })
+    }
+
+    /// Writes the results as one JSON object.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut head = json!({
+            "format": FORMAT,
+            "title": self.title,
+            "command": self.command,
+            "complete": self.complete,
+            "tolerance": self.options.tolerance,
+            "numerical": self.options.numerical,
+            "lossless": self.options.lossless,
+            "has_losses": self.has_losses,
+            "warnings": self.notes,
+        });
+        for (key, value) in self.fields.as_object().into_iter().flatten() {
+            head[key] = value.clone();
+        }
+        let head = head.to_string();
+        write!(out, "{},\"runs\":[", &head[..head.len() - 1])?;
+        for (k, run) in self.runs.iter().enumerate() {
+            out.write_all(if k == 0 { b"" } else { b"," })?;
+            out.write_all(run)?;
+        }
+        out.write_all(b"]}")
+    }
+
+    /// The whole report as one page that needs no other file.
+    pub fn html(&self) -> Result<String> {
+        html::page(self)
+    }
+
+    /// The name of every file that [`files`](Self::files) may give.
+    pub fn file_names() -> Vec<String> {
+        let pictures =
+            figures::NAMES.iter().flat_map(|name| [format!("{name}.svg"), format!("{name}.png")]);
+        ["report.html", "runs.csv", "energy.csv"]
+            .map(String::from)
+            .into_iter()
+            .chain(pictures)
+            .collect()
+    }
+
+    /// The name and contents of each file: the page, two tables, and each figure as SVG and PNG.
+    pub fn files(&self) -> Result<Vec<(String, Vec<u8>)>> {
+        let mut files = vec![
+            ("report.html".into(), self.html()?.into_bytes()),
+            ("runs.csv".into(), self.runs_csv()),
+            ("energy.csv".into(), self.energy_csv()),
+        ];
+        for Chart { name, figure, .. } in &self.charts {
+            let panels = std::slice::from_ref(figure);
+            files.push((format!("{name}.svg"), figure::svg(panels)?.into_bytes()));
+            files.push((format!("{name}.png"), figure::png(panels)?));
+        }
+        Ok(files)
+    }
+
+    /// Tidy CSV. Each row begins with the columns that identify its run; `rows` gives the rest.
+    fn csv(&self, headings: &[&str], rows: impl Fn(&Record) -> Vec<Vec<String>>) -> Vec<u8> {
+        let swept = self.records.iter().take(1).flat_map(|run| &run.set).map(|set| set.0.as_str());
+        let header = ["run", "label", "dt_s", "integrator", "solver"].into_iter().chain(swept);
+        let header = header.chain(headings.iter().copied()).chain([MARK]);
+        let mut out = csv::Writer::from_writer(Vec::new());
+        let mut write =
+            |row: Vec<String>| out.write_record(row).expect("the rows are equally long");
+        write(header.map(inert).collect());
+        for (k, run) in self.records.iter().enumerate() {
+            let mut start = vec![k.to_string(), inert(&run.label), cell(Some(run.dt))];
+            start.extend([inert(&run.integrator), inert(&run.solver)]);
+            let value = |text: &str| text.parse().map_or_else(|_| inert(text), |x| cell(Some(x)));
+            start.extend(run.set.iter().map(|set| value(&set.1)));
+            for row in rows(run) {
+                write([&start[..], &row, &[FORMAT.to_string()]].concat());
+            }
+        }
+        out.into_inner().expect("writing to memory cannot fail")
+    }
+
+    fn runs_csv(&self) -> Vec<u8> {
+        let headings = "status steps time_s step_seconds zero_height_m initial_J final_J mean_J \
+                        variation error_variation lost_J input_J error_J constraint_error_m \
+                        position_error_m";
+        self.csv(&headings.split(' ').collect::<Vec<_>>(), |run| {
+            let last = |channel| Some(run.last(channel));
+            let numbers = [
+                Some(run.time),
+                run.seconds,
+                Some(run.zero_height),
+                Some(run.first(Channel::Total)),
+                last(Channel::Total),
+                Some(run.mean),
+                run.variation,
+                run.error_variation,
+                last(Channel::Lost),
+                last(Channel::Input),
+                last(Channel::Error),
+                Some(run.drift),
+                run.position_error,
+            ];
+            let words = [run.status().into(), run.steps.to_string()];
+            vec![words.into_iter().chain(numbers.map(cell)).collect()]
+        })
+    }
+
+    fn energy_csv(&self) -> Vec<u8> {
+        self.csv(&[&["time_s"], &CHANNELS[..]].concat(), |run| {
+            let rows = run.rows.iter().map(|row| [row.time].into_iter().chain(row.values));
+            rows.map(|numbers| numbers.map(Some).map(cell).collect()).collect()
+        })
+    }
+}
+
+/// A number that reads back to the same bits, or an empty cell.
+fn cell(number: Option<f64>) -> String {
+    number.filter(|x| x.is_finite()).map(|x| format!("{x:?}")).unwrap_or_default()
+}

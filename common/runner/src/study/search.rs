@@ -1,0 +1,230 @@
+//! The search for the largest step that keeps the variation within a tolerance.
+//!
+//! Bisection would be fooled: an integrator's gain can cancel a solver's loss at one lucky step.
+//! So a step counts only if the steps below it, down to a sixteenth, pass as well.
+
+use super::fit::{self, Fit};
+use super::job::{Done, Round, Study};
+use super::record::Record;
+use super::sweep::{at_dt, particles};
+use super::trial::Task;
+use super::{Options, Report, lists, losses};
+use crate::numbers::figures;
+use crate::{Error, Result, Run, Scene};
+
+/// By default a search takes at most this many steps, divided by the number of particles.
+const WORK: f64 = 4e8;
+/// The steps that confirm an answer, as shares of it. The cheap ones go first.
+const CHECKS: [&[f64]; 2] = [&[0.25, 0.35, 0.5, 0.7, 0.85], &[0.0625, 0.125, 0.18]];
+/// Narrowing down and confirming an answer takes about as long as this many runs at it.
+const CONFIRMATION: f64 = 50.0;
+
+pub(super) struct Search {
+    /// As it was given.
+    pub given: Scene,
+    /// As it is run.
+    pub scene: Scene,
+    pub options: Options,
+    pub command: String,
+    pub notes: Vec<String>,
+    /// The most steps in all.
+    pub budget: f64,
+}
+
+/// Why the search has come to a halt.
+pub(super) enum Halt {
+    /// It needs runs at these steps, and then about so many more steps.
+    Needs(Vec<f64>, f64),
+    Refused(Error),
+    Found(f64),
+    /// The variation is the scene's own losses and inputs.
+    Physical,
+    /// The variation has stopped shrinking.
+    Floor,
+    OverBudget,
+}
+
+/// The runs that have been made, and how far they have brought the search.
+pub(super) struct Walk<'a> {
+    search: &'a Search,
+    done: &'a Done,
+    /// The steps on the way down that failed.
+    pub failed: Vec<&'a Record>,
+    /// A step that has passed, and is being confirmed.
+    pub candidate: Option<f64>,
+}
+
+impl Search {
+    pub fn new(given: &Scene, options: &Options) -> Result<Self> {
+        let (mut scene, note) = losses::prepare(given, options)?;
+        if scene.duration() < 1e-9 {
+            let fix = "give a --duration above zero";
+            return Err(scene.table("run").error("duration", "the run has no length", fix));
+        }
+        scene.hold("run.duration", scene.duration())?;
+        Run::new(&at_dt(&scene, scene.duration()))?;
+        let limit = options.max_steps.map(|steps| ["--max-steps".into(), format!("{steps:e}")]);
+        let budget = options.max_steps.unwrap_or(WORK / particles(&scene)?);
+        Ok(Self {
+            given: given.clone(),
+            command: lists::command("find-dt", given, limit.as_ref().map_or(&[], |l| l), options),
+            options: options.clone(),
+            notes: note.into_iter().collect(),
+            budget: budget.min(crate::scene::keys::MOST_STEPS),
+            scene,
+        })
+    }
+
+    /// The largest step that is tried.
+    pub fn top(&self) -> f64 {
+        rounded(self.scene.duration() / 2.0)
+    }
+
+    pub fn steps(&self, dt: f64) -> f64 {
+        self.scene.duration() / dt * self.scene.method().substeps as f64
+    }
+
+    /// Follows the search from its start, as far as the runs in `done` allow.
+    pub fn follow<'a>(&'a self, done: &'a Done) -> (Walk<'a>, Halt) {
+        let mut walk = Walk { search: self, done, failed: Vec::new(), candidate: None };
+        let halt = walk.search().map_or_else(|halt| halt, Halt::Found);
+        (walk, halt)
+    }
+}
+
+/// A step that is easy to type, so that the step reported is the very one that was run.
+fn rounded(dt: f64) -> f64 {
+    figures(dt, 3).parse().unwrap_or(dt)
+}
+
+impl<'a> Walk<'a> {
+    fn search(&mut self) -> std::result::Result<f64, Halt> {
+        let Search { scene, options, budget, .. } = self.search;
+        let (top, own) = (self.search.top(), scene.method().dt);
+        if own <= top && self.search.steps(own) <= budget / 100.0 {
+            self.runs(&[own], CONFIRMATION)?;
+        }
+        let mut dt = top;
+        loop {
+            // Halve the step until it passes.
+            self.candidate = None;
+            let run = self.runs(&[dt], CONFIRMATION)?[0];
+            if !run.passes(options) {
+                self.failed.push(run);
+                self.check_hope()?;
+                dt = rounded(dt / 2.0);
+                continue;
+            }
+            // Go back up towards twice that step, 6% at a time, and stop at the first failure.
+            self.candidate = Some(dt);
+            let above = (1..12).map(|k| rounded(dt * 2_f64.powf(f64::from(k) / 12.0)));
+            let above: Vec<f64> = above.filter(|&dt| dt <= top).collect();
+            let passed = self.runs(&above, 0.8 * CONFIRMATION)?;
+            let best = passed.iter().take_while(|run| run.passes(options)).last();
+            let best = best.map_or(dt, |run| run.dt);
+            self.candidate = Some(best);
+            // If a finer step fails, that was luck: go on down from there.
+            match self.confirm(best)? {
+                None => return Ok(best),
+                Some(failure) => dt = failure,
+            }
+        }
+    }
+
+    /// The finest step that fails among those that should confirm `dt`.
+    fn confirm(&self, dt: f64) -> std::result::Result<Option<f64>, Halt> {
+        for (shares, later) in CHECKS.into_iter().zip([7.0, 0.0]) {
+            let steps: Vec<f64> = shares.iter().map(|share| share * dt).collect();
+            let mut runs = self.runs(&steps, later)?;
+            let own = self.search.scene.method().dt;
+            let own = self.done.get(&own.to_bits()).filter(|_| (dt / 16.0..dt).contains(&own));
+            runs.extend(own.into_iter().flatten().map(|run| &run.record));
+            runs.retain(|run| !run.passes(&self.search.options));
+            if let Some(finest) = runs.iter().map(|run| run.dt).reduce(f64::min) {
+                return Ok(Some(finest));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The runs at `dts`, or else a halt to make them. About `later` times the steps of the first
+    /// will be wanted afterwards.
+    fn runs(&self, dts: &[f64], later: f64) -> std::result::Result<Vec<&'a Record>, Halt> {
+        let (mut runs, mut missing, search) = (Vec::new(), Vec::new(), self.search);
+        for &dt in dts {
+            match self.done.get(&dt.to_bits()) {
+                Some(Ok(run)) => runs.push(&run.record),
+                Some(Err(error)) => return Err(Halt::Refused(error.clone())),
+                None => missing.push(dt),
+            }
+        }
+        if missing.is_empty() {
+            return Ok(runs);
+        }
+        let substeps = search.scene.method().substeps as f64;
+        let spent: f64 = self.done.values().flatten().map(|run| run.record.steps as f64).sum();
+        let wanted: f64 = missing.iter().map(|&dt| search.steps(dt)).sum();
+        let too_fine = missing.iter().any(|&dt| dt < 1.0 / crate::scene::keys::LARGEST);
+        Err(match spent * substeps + wanted > search.budget || too_fine {
+            true => Halt::OverBudget,
+            false => Halt::Needs(missing, later * search.steps(dts[0])),
+        })
+    }
+
+    /// The last `count` failures as [dt, variation], if they all reached the end.
+    fn latest(&self, count: usize) -> Option<Vec<[f64; 2]>> {
+        let runs = &self.failed[self.failed.len().checked_sub(count)?..];
+        let point = |run: &&Record| Some([run.dt, run.measure(&self.search.options)?]);
+        runs.iter().map(point).collect::<Option<Vec<_>>>().map(fit::tidy)
+    }
+
+    /// The line through the last `count` failures.
+    pub fn trend(&self, count: usize) -> Option<Fit> {
+        Fit::new(&self.latest(count)?)
+    }
+
+    /// Halts if going on down cannot help.
+    fn check_hope(&self) -> std::result::Result<(), Halt> {
+        let Search { options, budget, .. } = self.search;
+        let finest = self.search.steps(self.failed[self.failed.len() - 1].dt);
+        // The method's own error is too small to account for the failure, three times running.
+        let physical = |run: &&Record| {
+            let both = run.measure(options).zip(run.error_variation);
+            both.is_some_and(|(all, numerical)| all - options.tolerance > 10.0 * numerical)
+        };
+        let settled = self.trend(3).is_some_and(|fit| fit.slope.abs() < 0.05);
+        if settled && finest >= 1e3 && self.failed.iter().rev().take(3).all(physical) {
+            return Err(Halt::Physical);
+        }
+        // A coarse step can lose all of a fast motion, which also looks like a floor. So nothing
+        // is concluded until the runs are long.
+        if finest < (budget / 100.0).min(1e6) {
+            return Ok(());
+        }
+        let far = |fit: Fit| self.search.steps(fit.reaches(options.tolerance)) > *budget;
+        match (self.trend(5), self.trend(3)) {
+            (Some(long), Some(short)) if long.slope.max(short.slope) < 0.1 => Err(Halt::Floor),
+            (Some(long), _) if long.shrinks() && long.wobble < 0.1 && far(long) => {
+                Err(Halt::OverBudget)
+            }
+            _ if self.failed.iter().rev().take(5).all(|run| run.mean == 0.0) => Err(Halt::Floor),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Study for Search {
+    fn next(&self, done: &Done) -> Round {
+        let (walk, Halt::Needs(dts, later)) = self.follow(done) else { return Round::default() };
+        let purpose = match walk.candidate {
+            Some(dt) => format!("checking around dt = {} s", figures(dt, 3)),
+            None => format!("trying dt = {} s", figures(dts[0], 3)),
+        };
+        let task = |dt: f64| Task { id: dt.to_bits(), scene: at_dt(&self.scene, dt), json: false };
+        Round { tasks: dts.into_iter().map(task).collect(), purpose, later }
+    }
+
+    fn report(&self, done: &Done) -> Result<Report> {
+        super::search_report::report(self, done)
+    }
+}

@@ -1,0 +1,135 @@
+//! One run of a study, taken a slice at a time.
+
+use super::history::{History, Row};
+use super::record::Record;
+use crate::{Result, Run, Scene, report};
+use physics::Vec3;
+
+/// Positions are noted at this many evenly spaced times after the start.
+pub(super) const CHECKPOINTS: usize = 16;
+/// Of a larger scene, this many particles are followed.
+const MOST_FOLLOWED: usize = 1024;
+
+/// A run that a study asks for.
+pub(super) struct Task {
+    /// The study's own name for it.
+    pub id: u64,
+    pub scene: Scene,
+    /// Whether to keep its results as JSON.
+    pub json: bool,
+}
+
+/// How many substeps a run of `scene` takes.
+pub(super) fn steps(scene: &Scene) -> f64 {
+    (scene.duration() / scene.method().substep()).round()
+}
+
+/// A finished run.
+pub(super) struct Outcome {
+    pub record: Record,
+    /// The followed particles' positions at the start and at each checkpoint that it reached.
+    pub positions: Vec<Vec<Vec3>>,
+    /// Why it diverged, or that its solves failed.
+    pub trouble: Option<String>,
+    pub json: Vec<u8>,
+}
+
+pub(super) struct Trial {
+    run: Run,
+    history: History,
+    track: Track,
+}
+
+impl Trial {
+    pub fn start(scene: &Scene) -> Result<Self> {
+        let (run, mut history) = (Run::new(scene)?, History::default());
+        history.push(Row::of(&run));
+        Ok(Self { history, track: Track::new(&run), run })
+    }
+
+    /// Works for about `seconds`. Returns whether the run is over.
+    pub fn work(&mut self, seconds: f64) -> Result<bool> {
+        let Self { run, history, track } = self;
+        run.work(seconds, |run| {
+            history.push(Row::of(run));
+            track.watch(run);
+        })?;
+        Ok(run.is_over())
+    }
+
+    pub fn time(&self) -> f64 {
+        self.run.time()
+    }
+
+    pub fn finish(self, with_json: bool) -> Outcome {
+        let Self { mut run, history, mut track } = self;
+        let mut json = Vec::new();
+        if with_json {
+            report::write_json(&mut json, &run).expect("writing to memory cannot fail");
+        }
+        let record = Record::of(&run, history.finish());
+        let failed = run.simulation().troubles().unconverged;
+        let unconverged = (failed > 0).then(|| format!("{failed} Newton solves did not converge."));
+        let trouble = run.divergence().map(|divergence| divergence.reason).or(unconverged);
+        // A run may end up to half a step short of its duration. One more step brackets it.
+        if !run.diverged() && track.positions.len() <= CHECKPOINTS && run.step().is_ok() {
+            track.watch(&run);
+        }
+        Outcome { record, positions: track.positions, trouble, json }
+    }
+}
+
+/// Positions at times that are the same for every dt, so that runs can be compared.
+struct Track {
+    followed: Vec<usize>,
+    duration: f64,
+    /// The time of the next checkpoint.
+    next: f64,
+    /// The time, positions and velocities of the last step before it.
+    before: (f64, Vec<[Vec3; 2]>),
+    positions: Vec<Vec<Vec3>>,
+}
+
+impl Track {
+    fn new(run: &Run) -> Self {
+        // Striding by a large prime scatters the sample over a cloth, and takes no particle twice.
+        let count = run.system().particles.len() as u64;
+        let scatter = |k: u64| (k * 2_654_435_761 % count) as usize;
+        let followed = (0..count).take(MOST_FOLLOWED).map(scatter).collect();
+        let (duration, before) = (run.scene().duration(), (0.0, Vec::new()));
+        let mut track = Self { followed, duration, next: 0.0, before, positions: Vec::new() };
+        track.watch(run);
+        track
+    }
+
+    #[inline]
+    fn watch(&mut self, run: &Run) {
+        if run.time() + 1.5 * run.simulation().method().dt >= self.next {
+            self.note(run);
+        }
+    }
+
+    fn note(&mut self, run: &Run) {
+        let (time, particles) = (run.time(), &run.system().particles);
+        let now: Vec<_> = self.followed.iter().map(|&i| [particles.x[i], particles.v[i]]).collect();
+        while self.next <= time {
+            let (then, before) = &self.before;
+            let (h, before) = (time - then, if before.is_empty() { &now } else { before });
+            let s = if h > 0.0 { (self.next - then) / h } else { 1.0 };
+            self.positions
+                .push(before.iter().zip(&now).map(|(a, b)| hermite(a, b, h, s)).collect());
+            self.next = match self.positions.len() {
+                count if count > CHECKPOINTS => f64::INFINITY,
+                count => self.duration * count as f64 / CHECKPOINTS as f64,
+            };
+        }
+        self.before = (time, now);
+    }
+}
+
+/// The position at the share `s` of a step of length `h`, on the cubic that has the position and
+/// velocity of both its ends. It errs by O(h⁴) once, so it does not hide the order of RK4.
+fn hermite([x0, v0]: &[Vec3; 2], [x1, v1]: &[Vec3; 2], h: f64, s: f64) -> Vec3 {
+    let r = 1.0 - s;
+    x1 + (x0 - x1) * (r * r * (1.0 + 2.0 * s)) + (v0 * r - v1 * s) * (h * s * r)
+}
