@@ -108,14 +108,21 @@ impl Simulation {
         for (new, bead) in system.beads.iter_mut().zip(&old.beads) {
             new.carry_on(bead, &old.particles, &mut system.particles);
         }
-        if let (Some(new), Some(old)) = (&mut system.cloth, &old.cloth) {
-            new.carry_on(old);
+        if let (Some(new), Some(old)) = (&mut system.cloth, &old.cloth)
+            && !new.carry_on(old)
+        {
+            let cause = "a running cloth cannot change to another mesh";
+            return Err(Refusal::new(cause, "make that change in the scene, and start again"));
         }
-        self.work.prepare(&system, &method)?;
+        // A refusal must leave the run as it was.
+        let mut work = self.work.clone();
+        work.prepare(&system, &method)?;
+        self.work = work;
         if method.dt != self.method.dt {
             self.epoch = (self.time(), self.steps());
         }
         (self.system, self.method, self.fresh) = (system, method, true);
+        self.rewired = true;
         self.book_jump(Flow::input);
         Ok(())
     }
@@ -125,6 +132,7 @@ impl Simulation {
         // With fewer constraints or more pins than before, the solve is no larger.
         let fits = self.work.prepare(&self.system, &self.method).is_ok();
         debug_assert!(fits);
+        self.rewired = true;
         self.book_jump(|gain| Flow::lost(-gain));
     }
 

@@ -11,6 +11,8 @@ type Point = nalgebra::Vector2<f64>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stroke {
     path: Vec<Point>,
+    /// The box round each run of `RUN` segments of the path.
+    boxes: Vec<[Point; 2]>,
     origin: Vec3,
     /// Right, up and forward.
     axes: [Vec3; 3],
@@ -31,16 +33,32 @@ impl Stroke {
             .fold((Vec3::repeat(1.0), Vec3::repeat(-1.0)), |(low, high), ray| {
                 (low.inf(&ray), high.sup(&ray))
             });
-        Self::new(path, eye, low + high, true)
+        // A stroke that fills the view may not be yet. Turn towards any ray that is still behind.
+        let mut forward = low + high;
+        for _ in 0..1000 {
+            let Some(behind) = rays().find(|ray| ray.dot(&forward) < 0.1) else { break };
+            forward += behind;
+        }
+        Self::new(path, eye, forward, true)
     }
 
     fn new(path: &[Vec3], origin: Vec3, forward: Vec3, perspective: bool) -> Self {
         let forward = forward.try_normalize(0.0).unwrap_or_else(Vec3::y);
         let right = forward.cross(&Vec3::ith(forward.iamin(), 1.0)).normalize();
         let axes = [right, right.cross(&forward), forward];
-        let mut stroke = Self { path: Vec::new(), origin, axes, perspective };
-        stroke.path = path.iter().filter_map(|&point| stroke.flatten(point)).collect();
+        let mut stroke = Self { path: Vec::new(), boxes: Vec::new(), origin, axes, perspective };
+        // A stroke typed into a scene often runs exactly through particles, and rounding would
+        // decide afresh for each link which side they are on. A tiny nudge decides once for all.
+        let nudge = Point::new(1e-10, 0.618_034e-10);
+        let flat = path.iter().filter_map(|&point| stroke.flatten(point));
+        stroke.path = flat.map(|point| point + nudge).collect();
+        stroke.boxes = stroke.runs().map(bounding_box).collect();
         stroke
+    }
+
+    fn runs(&self) -> impl Iterator<Item = &[Point]> {
+        let last = self.path.len().saturating_sub(1);
+        (0..last).step_by(RUN).map(move |first| &self.path[first..=last.min(first + RUN)])
     }
 
     fn depth(&self, x: Vec3) -> f64 {
@@ -66,14 +84,17 @@ impl Stroke {
             return false;
         }
         let (Some(a), Some(b)) = (visible(a, b), visible(b, a)) else { return false };
-        self.path.windows(2).any(|ends| segments_cross([a, b], [ends[0], ends[1]]))
+        let (least, most) = (a.inf(&b), a.sup(&b));
+        self.runs().zip(&self.boxes).any(|(run, [low, high])| {
+            let near = *low <= most && least <= *high;
+            near && run.windows(2).any(|ends| segments_cross([a, b], [ends[0], ends[1]]))
+        })
     }
 
     /// A quick way to rule out the links between `points` that are nowhere near the stroke.
     pub(crate) fn sieve(&self, points: &[Vec3]) -> Sieve {
         const INNER: f64 = (CELLS - 2) as f64;
-        let far = Point::repeat(f64::INFINITY);
-        let (low, high) = self.path.iter().fold((far, -far), |(l, h), p| (l.inf(p), h.sup(p)));
+        let [low, high] = bounding_box(&self.path);
         let size = ((high - low).max() / INNER * 1.001).max(1e-12);
         let cell = |p: Point| {
             [p.x - low.x, p.y - low.y].map(|c| (c / size + 1.0005).clamp(0.0, INNER + 1.0) as u8)
@@ -93,8 +114,12 @@ impl Stroke {
     }
 }
 
-/// Two segments cross when each has its ends on opposite sides of the other. A point exactly on a
-/// line counts as on one side, so a stroke through a particle leaves no link across the gap.
+fn bounding_box(points: &[Point]) -> [Point; 2] {
+    let far = Point::repeat(f64::INFINITY);
+    points.iter().fold([far, -far], |[low, high], point| [low.inf(point), high.sup(point)])
+}
+
+/// Two segments cross when each has its ends on opposite sides of the other.
 fn segments_cross([a, b]: [Point; 2], [p, q]: [Point; 2]) -> bool {
     let left_of = |from: Point, to: Point, x: Point| (to - from).perp(&(x - from));
     (left_of(p, q, a) > 0.0) != (left_of(p, q, b) > 0.0) && {
@@ -103,6 +128,7 @@ fn segments_cross([a, b]: [Point; 2], [p, q]: [Point; 2]) -> bool {
     }
 }
 
+const RUN: usize = 16;
 const CELLS: usize = 128;
 const BEHIND: [u8; 2] = [u8::MAX; 2];
 

@@ -1,6 +1,7 @@
 //! A system in motion. The window, `run`, `sweep` and the checker all call this one `step`.
 
 use crate::cloth::Collider;
+use crate::cloth::tethers::Tethers;
 use crate::contact::Impact;
 use crate::solver::Workspace;
 use crate::solver::reactions::reactions;
@@ -39,6 +40,8 @@ pub struct Simulation {
     pub(crate) epoch: (f64, u64),
     /// Whether the state was set from outside, and may be somewhere that a step would not leave it.
     pub(crate) fresh: bool,
+    /// Whether pins or links have changed since the last step.
+    pub(crate) rewired: bool,
     steps: u64,
     constraint_error: f64,
     worst_constraint_error: f64,
@@ -60,6 +63,7 @@ impl Simulation {
             collider: Collider::default(),
             epoch: (0.0, 0),
             fresh: true,
+            rewired: true,
             steps: 0,
             worst_constraint_error: 0.0,
             troubles: Troubles::default(),
@@ -73,6 +77,9 @@ impl Simulation {
     pub fn step(&mut self) {
         if self.fresh {
             self.make_ready();
+        }
+        if std::mem::take(&mut self.rewired) {
+            self.work.relax.tethers = Tethers::of(&self.system, &self.method);
         }
         let (start, h) = (self.time(), self.method.substep());
         let mut flow = self.steer();

@@ -1,6 +1,6 @@
 //! Making a cloth from a grid or a triangle mesh.
 
-use super::{Cloth, Group, Kind, Link, LinkSettings, Membrane, Model};
+use super::{Cloth, Group, Kind, Link, LinkSettings, Membrane, Model, RestShape};
 use crate::{Particles, Vec3};
 
 impl Cloth {
@@ -21,29 +21,27 @@ impl Cloth {
         let index = |i: usize, j: usize| (i + j * columns) as u32;
 
         // Each family of links joins (i, j) + from to (i, j) + to, and needs two colours: along a
-        // line of them, the links take turns.
-        let families = [
-            (Kind::Structural, [0, 0], [1, 0]),
-            (Kind::Structural, [0, 0], [0, 1]),
-            (Kind::Shear, [0, 0], [1, 1]),
-            (Kind::Shear, [1, 0], [0, 1]),
-            (Kind::Bend, [0, 0], [2, 0]),
-            (Kind::Bend, [0, 0], [0, 2]),
-        ];
+        // line of them, the links take turns. The three families that join one row to the next go
+        // together, first from the even rows and then from the odd.
+        let along = (Kind::Structural, [0, 0], [1, 0]);
+        let down = (Kind::Structural, [0, 0], [0, 1]);
+        let diagonals = [(Kind::Shear, [0, 0], [1, 1]), (Kind::Shear, [1, 0], [0, 1])];
+        let bends = [(Kind::Bend, [0, 0], [2, 0]), (Kind::Bend, [0, 0], [0, 2])];
+        let rounds = [&[along][..], &[down, diagonals[0], diagonals[1]], &bends[..1], &bends[1..]];
+        let steps = [share(1, columns) * edges[0], share(1, rows) * edges[1]];
         let mut groups = Vec::new();
-        for (kind, from, to) in families {
-            // The links of a family are all as long as its first, to the last bit.
-            let step = |axis: usize, count| {
-                (share(to[axis], count) - share(from[axis], count)) * edges[axis]
-            };
-            let rest = (step(0, columns) + step(1, rows)).norm();
-            for colour in 0..2 {
+        for (families, colour) in rounds.iter().flat_map(|families| [(families, 0), (families, 1)])
+        {
+            for &(kind, from, to) in *families {
+                // The links of a family all have one length, to the last bit.
+                let step = |axis: usize| (to[axis] as f64 - from[axis] as f64) * steps[axis];
+                let rest = (step(0) + step(1)).norm();
                 let mut links = Vec::new();
                 for j in 0..rows - to[1] {
                     for i in 0..columns - to[0].max(from[0]) {
-                        if if to[1] == 0 { i / to[0] } else { j / to[1] } % 2 == colour {
-                            let (a, b) =
-                                (index(i + from[0], j + from[1]), index(i + to[0], j + to[1]));
+                        let turn = if to[1] == 0 { i / to[0] } else { j / to[1] };
+                        if turn % 2 == colour {
+                            let [a, b] = [from, to].map(|[di, dj]| index(i + di, j + dj));
                             links.push(Link { a, b, rest });
                         }
                     }
@@ -65,7 +63,7 @@ impl Cloth {
                 });
             }
         }
-        Self::assemble(x, Some([columns, rows]), groups, triangles, mass, model)
+        Self::assemble(x, RestShape::Grid { columns, steps }, groups, triangles, mass, model)
     }
 
     /// A cloth on a mesh whose triangles all have some area. Its edges are the structural links.
@@ -94,20 +92,24 @@ impl Cloth {
         });
         let mut groups = colour(Kind::Structural, &edges, &x);
         groups.extend(colour(Kind::Bend, &bends, &x));
-        Self::assemble(x, None, groups, triangles, mass, model)
+        Self::assemble(x.clone(), RestShape::Mesh(x), groups, triangles, mass, model)
     }
 
     /// Links and springs share the mass equally. Finite elements give each corner a third of its
     /// triangle's, so that the answer does not depend on the mesh.
     fn assemble(
         x: Vec<Vec3>,
-        grid: Option<[usize; 2]>,
+        rest: RestShape,
         groups: Vec<Group>,
         triangles: Vec<[u32; 3]>,
         mass: f64,
         model: Model,
     ) -> (Self, Particles) {
         let count = x.len();
+        let grid = match rest {
+            RestShape::Grid { columns, .. } => Some([columns, count / columns]),
+            RestShape::Mesh(_) => None,
+        };
         let (mut shares, mut membrane) = (vec![1.0; count], Membrane::default());
         if let Model::Fem(material) = model {
             membrane = Membrane::new(material, &x, &triangles);
@@ -137,6 +139,7 @@ impl Cloth {
             membrane,
             grid,
             count,
+            rest,
             groups,
             triangles,
         };

@@ -83,8 +83,9 @@ impl Cloth {
         }
     }
 
-    /// Pulls back each structural or shear spring that is stretched past the limit, and gives its
-    /// ends the velocity of that move over the substep `h`. Returns whether any was.
+    /// Pulls back each structural or shear spring that is stretched past the limit. Its ends gain
+    /// the velocity of that move over the substep h, or more if they would still be parting. As with
+    /// projection, the energy that this takes is numerical error. Returns whether any was pulled.
     pub(crate) fn limit_stretch(&self, particles: &mut Particles, method: &Method) -> bool {
         let Some(limit) = self.stretch_limit else { return false };
         let (h, mut any) = (method.substep(), false);
@@ -95,10 +96,11 @@ impl Cloth {
                     let (excess, w) = (c - limit * link.rest, particles.w[a] + particles.w[b]);
                     if excess > 0.0 && w > 0.0 {
                         any = true;
+                        let parting = n.dot(&(particles.v[b] - particles.v[a]));
                         for (i, towards) in [(a, n), (b, -n)] {
-                            let shift = particles.w[i] / w * excess * towards;
-                            particles.x[i] += shift;
-                            particles.v[i] += shift / h;
+                            let share = particles.w[i] / w * towards;
+                            particles.x[i] += excess * share;
+                            particles.v[i] += parting.max(excess / h) * share;
                         }
                     }
                 }

@@ -8,6 +8,7 @@ mod links;
 mod membrane;
 mod self_collision;
 mod tear;
+pub(crate) mod tethers;
 mod wind;
 
 pub use membrane::{Elasticity, Law};
@@ -101,6 +102,17 @@ pub(crate) struct Group {
     pub links: Vec<Link>,
 }
 
+/// Where the particles are when no link is strained.
+#[derive(Clone, Debug)]
+enum RestShape {
+    /// From a particle to the next along i, and along j.
+    Grid {
+        columns: usize,
+        steps: [Vec3; 2],
+    },
+    Mesh(Vec<Vec3>),
+}
+
 /// A piece of cloth.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -115,13 +127,15 @@ pub struct Cloth {
     pub wind: Option<Wind>,
     /// Whether it keeps clear of itself.
     pub self_collision: Option<SelfCollision>,
-    /// Whether projection and XPBD keep each particle within reach of the pins.
+    /// Whether projection and XPBD keep each particle within reach of its two nearest pins. The
+    /// reach is the distance over the cloth at rest; springs may go on to their stretch limit.
     pub tethers: bool,
     model: Model,
     pub(crate) membrane: Membrane,
     /// The particles along i and j of a grid. Particle (i, j) has the index i + j × columns.
     pub(crate) grid: Option<[usize; 2]>,
     count: usize,
+    rest: RestShape,
     pub(crate) groups: Vec<Group>,
     pub(crate) triangles: Vec<[u32; 3]>,
 }
@@ -173,7 +187,7 @@ impl Cloth {
     }
 
     /// The groups that are switched on. Under FEM the structural links only mark the edges.
-    pub(crate) fn active_groups(&self) -> impl Iterator<Item = &Group> {
+    pub(crate) fn active_groups(&self) -> impl Iterator<Item = &Group> + Clone {
         self.groups.iter().filter(|group| match self.model {
             Model::Fem(_) => group.kind == Kind::Structural,
             _ => self.kinds[group.kind as usize].on,
@@ -200,10 +214,30 @@ impl Cloth {
         self.spring_energy(state.x) + self.membrane.potential(state)
     }
 
-    /// Takes over the cuts and tears of `old`, which has the same particles.
-    pub(crate) fn carry_on(&mut self, old: &Cloth) {
-        self.groups.clone_from(&old.groups);
-        self.triangles.clone_from(&old.triangles);
+    /// Where particle `i` rests, give or take a shift of the whole cloth.
+    pub(crate) fn rest_position(&self, i: usize) -> Vec3 {
+        match &self.rest {
+            RestShape::Grid { columns, steps } => {
+                (i % columns) as f64 * steps[0] + (i / columns) as f64 * steps[1]
+            }
+            RestShape::Mesh(x) => x[i],
+        }
+    }
+
+    /// Takes over the cuts and tears of `old`, and keeps its own rest lengths. Returns false if
+    /// `old` was not cut from a cloth with these links and triangles.
+    pub(crate) fn carry_on(&mut self, old: &Cloth) -> bool {
+        fn keep<T>(all: &mut Vec<T>, left: &[T], same: impl Fn(&T, &T) -> bool) -> bool {
+            let mut left = left.iter().peekable();
+            all.retain(|item| left.next_if(|next| same(item, next)).is_some());
+            left.next().is_none()
+        }
+        let mut groups = self.groups.iter_mut().zip(&old.groups);
+        let fits = groups
+            .all(|(new, old)| keep(&mut new.links, &old.links, |a, b| a.ends() == b.ends()))
+            && self.groups.len() == old.groups.len()
+            && keep(&mut self.triangles, &old.triangles, |a, b| a == b);
         self.membrane.keep_only(&self.triangles);
+        fits
     }
 }

@@ -4,6 +4,7 @@
 //! disturbs its neighbours, so more passes make the whole stiffer. λ/h² is the force.
 
 use super::Workspace;
+use crate::cloth::tethers::Tethers;
 use crate::constraint::Row;
 use crate::{Constraint, Flow, Method, Solver, System, Vec3};
 
@@ -15,6 +16,7 @@ pub(crate) struct Relax {
     links: Vec<f64>,
     /// The positions before the first pass.
     pub free_x: Vec<Vec3>,
+    pub tethers: Tethers,
 }
 
 /// A spring as XPBD sees it over a substep h. Its force is λ/h² = −ks C − kd Ċ at the *end* of the
@@ -79,6 +81,7 @@ pub(super) fn relax(work: &mut Workspace, system: &mut System, method: &Method) 
                 mover.project(joint, None, next_rows(&mut relax.joints, &mut used, joint.rows()));
             });
             if let Some(cloth) = &system.cloth {
+                relax.tethers.pull(&mut mover);
                 cloth.relax(&mut mover, method, &mut relax.links);
             }
         });

@@ -29,10 +29,10 @@ pub(super) fn step(work: &mut Workspace, system: &mut System, method: &Method, t
 
     // 2. Correct the positions. The velocity becomes the distance moved, over h.
     flow += relax(work, system, method);
-    flow += Flow::lost(damper_power(system, t + h)) * h;
 
     // 3. Bounce.
-    flow + work.pushes.bounce(system, method, &work.start_v, t + h)
+    flow += work.pushes.bounce(system, method, &work.start_v, t + h);
+    flow + Flow::lost(damper_power(system, t + h)) * h
 }
 
 /// Σ kd Ċ² over all the springs, W.
