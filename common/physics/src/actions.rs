@@ -17,7 +17,7 @@ impl Simulation {
     pub fn move_mouse(&mut self, target: Vec3) {
         if let Some(grab) = &mut self.system.mouse.grab {
             grab.target = target;
-            self.work.forget();
+            self.forget();
         }
     }
 
@@ -28,7 +28,7 @@ impl Simulation {
             self.book_jump(Flow::input);
         }
         self.system.mouse.grab = None;
-        self.work.forget();
+        self.forget();
     }
 
     /// Pins `particle`, which loses its kinetic energy.
@@ -122,7 +122,7 @@ impl Simulation {
             self.epoch = (self.time(), self.steps());
         }
         (self.system, self.method, self.fresh) = (system, method, true);
-        self.rewired = true;
+        self.use_hardware(self.hardware);
         self.book_jump(Flow::input);
         Ok(())
     }

@@ -1,8 +1,9 @@
 //! A system in motion. The window, `run`, `sweep` and the checker all call this one `step`.
 
-use crate::cloth::Collider;
 use crate::cloth::tethers::Tethers;
+use crate::cloth::{Cloth, Collider, Model};
 use crate::contact::Impact;
+use crate::fast::{Fast, Hardware, Survey};
 use crate::solver::Workspace;
 use crate::solver::reactions::reactions;
 use crate::{
@@ -36,6 +37,8 @@ pub struct Simulation {
     pub(crate) work: Workspace,
     pub(crate) accounts: Accounts,
     pub(crate) collider: Collider,
+    pub(crate) hardware: Hardware,
+    fast: Option<Box<Fast>>,
     /// The time and step count at which dt last changed. Counting from there adds up no rounding.
     pub(crate) epoch: (f64, u64),
     /// Whether the state was set from outside, and may be somewhere that a step would not leave it.
@@ -61,6 +64,8 @@ impl Simulation {
             accounts: Accounts::open(energy, weight * (high - low).norm()),
             constraint_error: system.constraint_error(),
             collider: Collider::default(),
+            hardware: Hardware::default(),
+            fast: Fast::new(&system, &method, Hardware::default()),
             epoch: (0.0, 0),
             fresh: true,
             rewired: true,
@@ -75,37 +80,43 @@ impl Simulation {
 
     /// Advances by one step dt.
     pub fn step(&mut self) {
-        if self.fresh {
+        if self.fresh || self.rewired {
             self.make_ready();
         }
-        if std::mem::take(&mut self.rewired) {
-            self.work.relax.tethers = Tethers::of(&self.system, &self.method);
-        }
-        let (start, h) = (self.time(), self.method.substep());
+        let (start, h, together) = (self.time(), self.method.substep(), self.substeps_together());
         let mut flow = self.steer();
-        for k in 0..self.method.substeps {
-            flow += self.substep(start + k as f64 * h);
+        let mut done = 0;
+        while done < self.method.substeps {
+            flow += self.substep(start + done as f64 * h, together);
+            done += together;
         }
         flow += self.damp_per_step();
         self.steps += 1;
-        self.accounts.book(flow, self.energy());
-        self.snap_links();
+        let survey = self.survey();
+        self.accounts.book(flow, survey.energy);
+        self.constraint_error = survey.constraint_error;
+        if survey.must_snap {
+            self.snap_links();
+        }
         self.accounts.end_step();
-        self.constraint_error = self.system.constraint_error();
         if self.constraint_error > self.worst_constraint_error {
             self.worst_constraint_error = self.constraint_error;
         }
     }
 
+    /// One substep from time `t` or, on the fast path, several `together`.
     #[inline]
-    fn substep(&mut self, t: f64) -> Flow {
+    fn substep(&mut self, t: f64, together: usize) -> Flow {
         let Self { system, method, work, .. } = self;
         if let Some(stepper) = system.stepper.clone() {
             let flow = stepper.step(system, t, method.substep());
             system.catch_up(method.substep());
             return flow;
         }
-        let mut flow = work.substep(system, method, t);
+        let mut flow = match &mut self.fast {
+            None => work.substep(system, method, t),
+            Some(fast) => fast.substeps(system, method, work, t, together),
+        };
         if let Some(cloth) = &system.cloth {
             let limited = cloth.limit_stretch(&mut system.particles, method);
             let collided = self.collider.separate(system, method);
@@ -115,10 +126,10 @@ impl Simulation {
                 if system.has_surfaces() {
                     work.pushes.lift_out(system);
                 }
-                work.forget();
+                self.forget();
             }
         }
-        if let Some(residual) = work.unconverged.take() {
+        if let Some(residual) = self.work.unconverged.take() {
             let troubles = &mut self.troubles;
             if troubles.unconverged == 0 {
                 troubles.first_time = t;
@@ -129,13 +140,54 @@ impl Simulation {
         flow
     }
 
+    /// The fast path takes a step's substeps all at once, unless something happens between them.
+    #[inline]
+    fn substeps_together(&self) -> usize {
+        let unbroken = |cloth: &Cloth| {
+            let limited = cloth.stretch_limit.is_some() && cloth.model() == Model::Springs;
+            self.fast.is_some() && !limited && cloth.self_collision.is_none()
+        };
+        if self.system.cloth.as_ref().is_some_and(unbroken) { self.method.substeps } else { 1 }
+    }
+
+    #[inline]
+    fn survey(&mut self) -> Survey {
+        let Self { system, work, fast, .. } = self;
+        fast.as_mut().and_then(|fast| fast.survey(system, work)).unwrap_or_else(|| {
+            let System { cloth, particles, .. } = &self.system;
+            Survey {
+                energy: self.energy(),
+                constraint_error: self.system.constraint_error(),
+                must_snap: cloth.as_ref().is_some_and(|cloth| cloth.must_snap(&particles.x)),
+            }
+        })
+    }
+
+    /// Call this when anything but a solver has changed the state or the forces.
+    #[inline]
+    pub(crate) fn forget(&mut self) {
+        self.work.forget();
+        if let Some(fast) = &mut self.fast {
+            fast.forget();
+        }
+    }
+
+    /// Catches up with changes from outside. Several in a row then cost no more than one.
+    #[cold]
+    fn make_ready(&mut self) {
+        if std::mem::take(&mut self.fresh) && self.system.stepper.is_none() {
+            self.mend_start();
+        }
+        self.rewired = false;
+        self.work.relax.tethers = Tethers::of(&self.system, &self.method);
+        if let (Some(fast), Some(cloth)) = (&mut self.fast, &self.system.cloth) {
+            fast.rewire(&self.system, cloth, &self.method, &self.work);
+        }
+    }
+
     /// Moves a particle that starts inside an obstacle out of it, and RATTLE's start onto the
     /// constraints. Left to the step, either would turn the distance into a speed.
-    fn make_ready(&mut self) {
-        self.fresh = false;
-        if self.system.stepper.is_some() {
-            return;
-        }
+    fn mend_start(&mut self) {
         if self.method.solver == Solver::Rattle
             && self.system.constraint_error() > 1e-9
             && let Ok(settled) = crate::settled(&self.system)
@@ -165,8 +217,9 @@ impl Simulation {
         let particles = &mut system.particles;
         let before = particles.v[pin].norm_squared();
         particles.v[pin] = glide(particles.x[pin], grab.target);
-        self.work.forget();
-        Flow::input(0.5 * particles.mass[pin] * (particles.v[pin].norm_squared() - before))
+        let gain = 0.5 * particles.mass[pin] * (particles.v[pin].norm_squared() - before);
+        self.forget();
+        Flow::input(gain)
     }
 
     #[inline]
@@ -177,16 +230,15 @@ impl Simulation {
         }
         let lost = (1.0 - keep * keep) * particles.kinetic_energy();
         particles.v.iter_mut().for_each(|v| *v *= keep);
+        self.forget();
         Flow::lost(lost)
     }
 
-    #[inline]
     fn snap_links(&mut self) {
         let System { cloth: Some(cloth), particles, .. } = &mut self.system else { return };
-        if cloth.must_snap(&particles.x) {
-            cloth.snap(&particles.x);
-            self.reshaped();
-        }
+        cloth.snap(&particles.x);
+        self.reshaped();
+        self.constraint_error = self.system.constraint_error();
     }
 
     #[inline]
@@ -240,7 +292,7 @@ impl Simulation {
         self.troubles
     }
 
-    /// The latest impact on an obstacle or an end stop.
+    /// The latest impact on an obstacle or an end stop. The fast path keeps no record of them.
     pub fn last_impact(&self) -> Option<Impact> {
         let both = [self.work.impacts.latest, self.work.pushes.latest];
         both.into_iter().flatten().max_by(|a, b| a.time.total_cmp(&b.time))
@@ -248,12 +300,23 @@ impl Simulation {
 
     /// The forces of constraints and contacts now. Asking does not change the run.
     pub fn reactions(&self) -> Reactions {
-        reactions(&self.work, &self.system, &self.method, self.time())
+        let mut reactions = reactions(&self.work, &self.system, &self.method, self.time());
+        if let Some(fast) = &self.fast {
+            fast.add_contacts(&mut reactions);
+        }
+        reactions
     }
 
     /// Which code takes the steps: "plain", or the name of the fast path.
     pub fn path(&self) -> &'static str {
-        "plain"
+        self.fast.as_ref().map_or("plain", |fast| fast.path())
+    }
+
+    /// Says what the fast path may use from now on.
+    pub fn use_hardware(&mut self, hardware: Hardware) {
+        self.fast = Fast::new(&self.system, &self.method, hardware);
+        (self.hardware, self.rewired) = (hardware, true);
+        self.forget();
     }
 }
 

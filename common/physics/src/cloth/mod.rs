@@ -14,6 +14,7 @@ mod wind;
 pub use membrane::{Elasticity, Law};
 pub(crate) use self_collision::Collider;
 pub use self_collision::SelfCollision;
+pub(crate) use wind::AIR;
 pub use wind::Wind;
 
 use crate::constraints::Distance;

@@ -3,6 +3,7 @@
 mod accounts;
 mod contact;
 mod cutting;
+mod fast;
 mod hanging;
 mod retuning;
 mod scenes;

@@ -1,0 +1,255 @@
+//! Links and triangles, eight at a time. A cut one is a lane that is masked off.
+
+use super::lanes::{Eight, F, LANES, Mask, Triple, V};
+use super::layout::Layout;
+use fearless_simd::prelude::*;
+
+/// The eight particles at one end or corner of a batch.
+#[derive(Clone, Copy)]
+pub(super) enum Place<'a> {
+    /// A pack.
+    Whole(usize),
+    /// A pack, from its second lane on.
+    Turned(usize),
+    /// Any slots, and the first pack of the arrays that they point into.
+    Scattered(&'a [u32; LANES], usize),
+}
+
+#[inline(always)]
+fn pack_and_lane(slot: u32, first: usize) -> (usize, usize) {
+    (slot as usize / LANES - first, slot as usize % LANES)
+}
+
+impl Place<'_> {
+    #[inline(always)]
+    fn read<'a, S: Simd>(self, simd: S, pack: impl Fn(usize) -> &'a Eight) -> F<S> {
+        match self {
+            Self::Whole(k) => pack(k).get(simd),
+            Self::Turned(k) => pack(k).get(simd).rotate_elements_left::<1>(),
+            Self::Scattered(slots, first) => {
+                let mut values = [0.0; LANES];
+                for (value, &slot) in values.iter_mut().zip(slots) {
+                    let (k, lane) = pack_and_lane(slot, first);
+                    *value = pack(k).0[lane];
+                }
+                F::load_array(simd, values)
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn numbers<S: Simd>(self, simd: S, all: &[Eight]) -> F<S> {
+        self.read(simd, |k| &all[k])
+    }
+
+    #[inline(always)]
+    pub fn vectors<S: Simd>(self, simd: S, all: &[Triple]) -> V<S> {
+        let x = self.read(simd, |k| &all[k].0[0]);
+        V(x, self.read(simd, |k| &all[k].0[1]), self.read(simd, |k| &all[k].0[2]))
+    }
+
+    /// Adds k d to the vectors here.
+    #[inline(always)]
+    pub fn add<S: Simd>(self, all: &mut [Triple], k: F<S>, d: V<S>) {
+        match self {
+            Self::Whole(pack) => {
+                let sum = all[pack].get(k.simd).plus(k, d);
+                all[pack].set(sum);
+            }
+            Self::Turned(pack) => {
+                let V(x, y, z) = self.vectors(k.simd, all).plus(k, d);
+                let (x, y) = (x.rotate_elements_right::<1>(), y.rotate_elements_right::<1>());
+                all[pack].set(V(x, y, z.rotate_elements_right::<1>()));
+            }
+            Self::Scattered(slots, first) => {
+                let mut change = Triple::default();
+                change.set(d * k);
+                for (from, &slot) in slots.iter().enumerate() {
+                    let (pack, lane) = pack_and_lane(slot, first);
+                    let sum = all[pack].lane(lane) + change.lane(from);
+                    all[pack].set_lane(lane, sum);
+                }
+            }
+        }
+    }
+
+    /// Which lanes are the particle in `lane` of `pack`.
+    #[inline(always)]
+    pub fn lanes_at<S: Simd>(self, simd: S, (pack, lane): (usize, usize)) -> Mask<S> {
+        let bits = match self {
+            Self::Whole(k) => u64::from(k == pack) << lane,
+            Self::Turned(k) => u64::from(k == pack) << lane >> 1,
+            Self::Scattered(slots, first) => (0..LANES)
+                .map(|k| u64::from(pack_and_lane(slots[k], first) == (pack, lane)) << k)
+                .sum(),
+        };
+        Mask::from_bitmask(simd, bits)
+    }
+}
+
+/// A batch in a layout of strips. Bit k of `turned` says that pack k is.
+#[derive(Clone, Copy)]
+struct Aligned<const N: usize> {
+    packs: [u32; N],
+    turned: u8,
+    lanes: u8,
+}
+
+/// A batch of a mesh.
+#[derive(Clone, Copy)]
+struct Scattered<const N: usize> {
+    slots: [[u32; LANES]; N],
+    rest: [f64; LANES],
+    lanes: u8,
+}
+
+/// Links (N = 2) of one colour, or triangles (N = 3), sorted by the first row that they touch.
+#[derive(Default)]
+pub(super) struct Batches<const N: usize> {
+    aligned: Vec<Aligned<N>>,
+    scattered: Vec<Scattered<N>>,
+    /// The rest length of all the aligned links.
+    rest: f64,
+    /// The first batch of each row, and then the number of batches.
+    pub starts: Vec<usize>,
+    /// A batch of row j touches no row past j + reach.
+    pub reach: usize,
+}
+
+impl<const N: usize> Batches<N> {
+    /// From each item's particles and rest length. On a grid they come row by row.
+    pub fn new(layout: &Layout, items: impl Iterator<Item = ([u32; N], f64)>) -> Self {
+        let (mut all, mut reach) = (Self::default(), 0);
+        let items = items.map(|(particles, rest)| {
+            let slots = particles.map(|i| layout.slots[i as usize]);
+            let rows = slots.map(|slot| layout.row_of(slot));
+            let row = rows.into_iter().fold(usize::MAX, usize::min);
+            reach = rows.into_iter().fold(reach, |reach, other| reach.max(other - row));
+            (row, slots, rest)
+        });
+        if layout.strips {
+            let mut next = 0;
+            items.for_each(|(row, slots, rest)| next = all.align(row, slots, rest, next) + 1);
+        } else {
+            let mut items: Vec<_> = items.collect();
+            items.sort_by_key(|item| item.0);
+            items.chunk_by(|a, b| a.0 == b.0).flat_map(|row| row.chunks(LANES)).for_each(|some| {
+                all.open(some[0].0);
+                let item = |lane: usize| some[lane.min(some.len() - 1)];
+                all.scattered.push(Scattered {
+                    slots: std::array::from_fn(|k| std::array::from_fn(|lane| item(lane).1[k])),
+                    rest: std::array::from_fn(|lane| item(lane).2),
+                    lanes: u8::MAX >> (LANES - some.len()),
+                });
+            });
+        }
+        all.open(layout.row_count());
+        Self { reach, ..all }
+    }
+
+    #[inline]
+    fn open(&mut self, row: usize) {
+        while self.starts.len() <= row {
+            self.starts.push(self.aligned.len() + self.scattered.len());
+        }
+    }
+
+    /// Puts an item in the batch that has its packs, which is most often number `likely`.
+    #[inline]
+    fn align(&mut self, row: usize, mut slots: [u32; N], rest: f64, likely: usize) -> usize {
+        self.open(row);
+        self.rest = rest;
+        let lane_of = |slot: u32| slot % LANES as u32;
+        if N == 2 && lane_of(slots[0]) > lane_of(slots[1]) {
+            slots.reverse(); // so that only a link's second end is ever turned
+        }
+        let lane = slots.into_iter().map(lane_of).fold(u32::MAX, u32::min);
+        let turned = (0..N).map(|k| u8::from(lane_of(slots[k]) > lane) << k).sum();
+        let packs = slots.map(|slot| slot / LANES as u32);
+        let count = self.aligned.len();
+        let fits = |&k: &usize| self.aligned[k].packs == packs && self.aligned[k].turned == turned;
+        let found = Some(likely).filter(|k| *k < count && fits(k));
+        let k = found.or_else(|| (self.starts[row]..count).find(fits)).unwrap_or(count);
+        if k == count {
+            self.aligned.push(Aligned { packs, turned, lanes: 0 });
+        }
+        self.aligned[k].lanes |= 1 << lane;
+        k
+    }
+
+    pub fn has_row(&self, row: usize) -> bool {
+        self.starts[row] < self.starts[row + 1]
+    }
+
+    #[inline(always)]
+    fn of_row(&self, row: usize) -> (&[Aligned<N>], &[Scattered<N>]) {
+        let range = self.starts[row]..self.starts[row + 1];
+        let aligned = self.aligned.get(range.clone()).unwrap_or_default();
+        (aligned, self.scattered.get(range).unwrap_or_default())
+    }
+}
+
+/// Eight links.
+#[derive(Clone, Copy)]
+pub(super) struct Links<'a, S: Simd> {
+    pub a: Place<'a>,
+    pub b: Place<'a>,
+    pub rest: F<S>,
+    pub whole: Mask<S>,
+}
+
+impl<S: Simd> Links<'_, S> {
+    /// The vectors at b less those at a.
+    #[inline(always)]
+    pub fn span(self, all: &[Triple]) -> V<S> {
+        self.b.vectors(self.rest.simd, all) - self.a.vectors(self.rest.simd, all)
+    }
+}
+
+impl Batches<2> {
+    /// Visits the links of `row`, in arrays that begin at pack `first`. Each call of `visit` below
+    /// is compiled apart, for its own kinds of place.
+    #[inline(always)]
+    pub fn each<S: Simd>(
+        &self,
+        simd: S,
+        row: usize,
+        first: usize,
+        mut visit: impl FnMut(Links<S>),
+    ) {
+        let ((aligned, scattered), rest) = (self.of_row(row), F::splat(simd, self.rest));
+        for batch in aligned {
+            let (a, b) = (batch.packs[0] as usize - first, batch.packs[1] as usize - first);
+            let (a, whole) = (Place::Whole(a), Mask::from_bitmask(simd, batch.lanes.into()));
+            if batch.turned == 0 {
+                visit(Links { a, b: Place::Whole(b), rest, whole });
+            } else {
+                visit(Links { a, b: Place::Turned(b), rest, whole });
+            }
+        }
+        for Scattered { slots: [a, b], rest, lanes } in scattered {
+            let (a, b) = (Place::Scattered(a, first), Place::Scattered(b, first));
+            let whole = Mask::from_bitmask(simd, (*lanes).into());
+            visit(Links { a, b, rest: F::load_array_ref(simd, rest), whole });
+        }
+    }
+}
+
+impl Batches<3> {
+    /// Visits the corners of the triangles of `row`, and says which triangles are whole.
+    #[inline(always)]
+    pub fn each(&self, row: usize, first: usize, mut visit: impl FnMut([Place; 3], u8)) {
+        let (aligned, scattered) = self.of_row(row);
+        for batch in aligned {
+            let corner = |k: usize| match batch.turned >> k & 1 {
+                0 => Place::Whole(batch.packs[k] as usize - first),
+                _ => Place::Turned(batch.packs[k] as usize - first),
+            };
+            visit([corner(0), corner(1), corner(2)], batch.lanes);
+        }
+        for batch in scattered {
+            let corner = |k: usize| Place::Scattered(&batch.slots[k], first);
+            visit([corner(0), corner(1), corner(2)], batch.lanes);
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! Contact. A particle that meets one surface gently, as nearly all do, is dealt with here by the
+//! law of `contact/reaction`. Corners, glue and deep hits go one by one to the plain code.
+
+use super::band::{At, Band};
+use super::lanes::{F, LANES, Mask, V, only};
+use crate::contact::position::Pushes;
+use crate::contact::{Material, Obstacle, Shape};
+use crate::{Flow, System, Vec3};
+use fearless_simd::prelude::*;
+
+/// `Obstacle::distance`, for `d` measured from the centre.
+#[inline(always)]
+fn distance<S: Simd>(simd: S, shape: &Shape, d: V<S>) -> (F<S>, V<S>) {
+    let (core, radius) = match *shape {
+        Shape::Wall { normal } => return (V::all(simd, normal).dot(d), V::all(simd, normal)),
+        Shape::Sphere { radius } => (d, radius),
+        Shape::Capsule { half_axis, radius } => {
+            let axis = V::all(simd, half_axis);
+            let along = d.dot(axis) * (1.0 / half_axis.norm_squared().max(f64::MIN_POSITIVE));
+            (d.plus(-along.max(-1.0).min(1.0), axis), radius)
+        }
+        Shape::Box { half, axes } => {
+            let (mut outside, mut face) = (V::zero(simd), V::zero(simd));
+            let mut depth = F::splat(simd, f64::NEG_INFINITY);
+            for k in 0..3 {
+                let axis = V::all(simd, axes.column(k).into());
+                let local = d.dot(axis);
+                let (beyond, out) =
+                    (local.abs() - half[k], axis * F::splat(simd, 1.0).copysign(local));
+                outside = outside.plus(beyond.max(0.0), out);
+                (face, depth) = (out.or(beyond.simd_gt(depth), face), depth.max(beyond));
+            }
+            let ((length, normal), clear) = (outside.polar(), depth.simd_gt(1e-12));
+            return (clear.select(length, depth), normal.or(clear, face));
+        }
+    };
+    let (length, normal) = core.polar();
+    (length - radius, normal)
+}
+
+/// For each particle of a pack, the one surface that it has gone into.
+struct Touch<S: Simd> {
+    /// How far in, or zero.
+    depth: F<S>,
+    normal: V<S>,
+    velocity: V<S>,
+    friction: F<S>,
+    restitution: F<S>,
+    /// The lanes that need the plain code, a bit for each. Their depth is zero.
+    hard: u64,
+}
+
+impl<S: Simd> Touch<S> {
+    /// The push along the normal, with friction that tries to cancel `slip`.
+    #[inline(always)]
+    fn push(&self, pressing: F<S>, slip: V<S>) -> V<S> {
+        let (size, direction) = slip.plus(-slip.dot(self.normal), self.normal).polar();
+        (self.normal * pressing).plus(-size.min(self.friction * pressing), direction)
+    }
+}
+
+/// A system of one particle, for the plain code to work on.
+#[derive(Clone, Default)]
+pub(super) struct Lone {
+    system: System,
+    pushes: Pushes,
+}
+
+impl Band {
+    /// The gap to `obstacle` and its normal, where the particles were from its centre at the start
+    /// of the substep, and which of them may have met it since.
+    #[inline(always)]
+    fn approach<S: Simd>(
+        &self,
+        at: &At,
+        k: usize,
+        x: V<S>,
+        obstacle: &Obstacle,
+    ) -> (F<S>, V<S>, V<S>, Mask<S>) {
+        let simd = x.0.simd;
+        let center = |time: f64| obstacle.center + time * obstacle.velocity;
+        let to = x - V::all(simd, center(at.elapsed));
+        let from = self.start_x[k].get(simd) - V::all(simd, center(at.elapsed - at.h));
+        let (distance, normal) = distance(simd, &obstacle.shape, to);
+        let (gap, path) = (distance - self.radius[k].get(simd), to - from);
+        let beyond = (gap - at.job.resting.distance).max(0.0);
+        let near = (beyond * beyond).simd_le(path.dot(path)) & self.w[k].get(simd).simd_gt(0.0);
+        (gap, normal, from, near)
+    }
+
+    #[inline(always)]
+    pub fn watch<S: Simd>(&mut self, simd: S, at: &At) {
+        for k in at.packs() {
+            for obstacle in &at.job.obstacles {
+                let near = self.approach(at, k, self.x[k].get(simd), obstacle).3;
+                self.tally(at).near_obstacle |= near.any_true();
+            }
+        }
+    }
+
+    /// `find`, for one pack at `x`. Returns `None` if none of it is near anything.
+    #[inline(always)]
+    fn touch<S: Simd>(&self, at: &At, k: usize, x: V<S>) -> Option<Touch<S>> {
+        let simd = x.0.simd;
+        let (zero, none) = (F::splat(simd, 0.0), V::zero(simd));
+        let mut touch = Touch {
+            depth: zero,
+            normal: none,
+            velocity: none,
+            friction: zero,
+            restitution: zero,
+            hard: 0,
+        };
+        let mut any = 0;
+        for obstacle in &at.job.obstacles {
+            let (gap, normal, from, near) = self.approach(at, k, x, obstacle);
+            if !near.any_true() {
+                continue;
+            }
+            // If the normal has turned much since the start, it may have gone deep or through.
+            let gentle = distance(simd, &obstacle.shape, from).1.dot(normal).simd_gt(0.995);
+            let meets = near & gap.simd_le(at.job.resting.distance);
+            let taken = if obstacle.material.sticky.is_some() { u64::MAX } else { any };
+            touch.hard |= (near & !gentle).to_bitmask() | meets.to_bitmask() & taken;
+            any |= meets.to_bitmask();
+            let Material { friction, restitution, .. } = obstacle.material;
+            touch.depth = meets.select((-gap).max(0.0), touch.depth);
+            touch.normal = normal.or(meets, touch.normal);
+            touch.velocity = V::all(simd, obstacle.velocity).or(meets, touch.velocity);
+            touch.friction = meets.select(F::splat(simd, friction), touch.friction);
+            touch.restitution = meets.select(F::splat(simd, restitution), touch.restitution);
+        }
+        touch.depth = only(Mask::from_bitmask(simd, !touch.hard), touch.depth);
+        if any | touch.hard == 0 { None } else { Some(touch) }
+    }
+
+    /// `Pushes::push_out`.
+    #[inline(always)]
+    pub fn push_out<S: Simd>(&mut self, simd: S, at: &At) {
+        for k in at.packs() {
+            let x = self.x[k].get(simd);
+            let Some(touch) = self.touch(at, k, x) else { continue };
+            self.x[k].set(x.plus(touch.depth, touch.normal));
+            for lane in (0..LANES).filter(|lane| touch.hard >> lane & 1 == 1) {
+                self.rub_alone(at, k, lane, false);
+            }
+            let pushed = self.pushed[k].get(simd) + (self.x[k].get(simd) - x);
+            self.pushed[k].set(pushed);
+        }
+    }
+
+    /// `Pushes::rub`, the new velocity, and `Pushes::bounce`.
+    #[inline(always)]
+    pub fn settle_on_obstacles<S: Simd>(&mut self, simd: S, at: &At) {
+        let (h, slowest, none) = (at.h, at.job.resting.speed, V::zero(simd));
+        let [mut lost, mut input] = [F::splat(simd, 0.0); 2];
+        for k in at.packs() {
+            let (start, before) = (self.start_x[k].get(simd), self.start_v[k].get(simd));
+            let mut x = self.x[k].get(simd) - self.pushed[k].get(simd);
+            let (touch, mut push) = (self.touch(at, k, x), none);
+            if let Some(touch) = &touch {
+                push = touch.push(touch.depth, (x - start).plus(-h, touch.velocity));
+                x = x + push;
+            }
+            let (mut v, free_v) = ((x - start) * (1.0 / h), self.v[k]);
+            let mut projected = (v - free_v.get(simd)) * (1.0 / h);
+            if let Some(touch) = &touch {
+                let (across, pushed) =
+                    (touch.normal.dot(before - touch.velocity), touch.depth.simd_gt(0.0));
+                // As in `set_bounce`.
+                let (e, one) = (touch.restitution, F::splat(simd, 1.0));
+                let fall = V::all(simd, at.job.world.gravity).dot(touch.normal).abs() * (1.5 * h);
+                let slow =
+                    only(e.simd_lt(1.0), fall / (one - e * e)).max(slowest).min(10.0 * slowest);
+                let least = -only(across.abs().simd_gt(slow), e) * across;
+                let short = least - touch.normal.dot(v - touch.velocity);
+                let bounce = touch.push(only(pushed, short.max(0.0)), v - touch.velocity);
+                (v, push) = (v + bounce, bounce.plus(1.0 / h, push));
+                projected = none.or(pushed & across.simd_lt(-slowest), projected);
+                // As in `Contact::work`.
+                let impulse = push * self.mass[k].get(simd);
+                lost -= impulse.dot((before + v) * 0.5 - touch.velocity);
+                input += impulse.dot(touch.velocity);
+            }
+            self.x[k].set(x);
+            self.v[k].set(v);
+            self.pushed[k].set(push);
+            if let Some(pack) = self.projected.get_mut(k) {
+                pack.set(projected);
+            }
+            let hard = touch.map_or(0, |touch| touch.hard);
+            for lane in (0..LANES).filter(|lane| hard >> lane & 1 == 1) {
+                self.settle_alone(at, k, lane, free_v.lane(lane));
+            }
+        }
+        self.tally(at).flow += Flow { lost: lost.reduce_sum(), input: input.reduce_sum() };
+    }
+
+    /// Moves one particle out of the obstacles by the plain code, with their friction and glue if
+    /// they are `rough`.
+    #[inline(never)]
+    fn rub_alone(&mut self, at: &At, k: usize, lane: usize, rough: bool) {
+        let Lone { system, pushes } = &mut self.lone;
+        (system.world, system.resting) = (at.job.world, at.job.resting);
+        system.obstacles.clone_from(&at.job.obstacles);
+        for obstacle in &mut system.obstacles {
+            obstacle.center += at.elapsed * obstacle.velocity;
+            if !rough {
+                obstacle.material = Material::default();
+            }
+        }
+        let one = &mut system.particles;
+        if one.is_empty() {
+            one.add(Vec3::zeros(), 1.0);
+        }
+        (one.x[0], one.radius[0]) = (self.x[k].lane(lane), self.radius[k].0[lane]);
+        (one.mass[0], one.w[0]) = (self.mass[k].0[lane], self.w[k].0[lane]);
+        pushes.rub(system, &[self.start_x[k].lane(lane)], at.h);
+        self.x[k].set_lane(lane, system.particles.x[0]);
+    }
+
+    #[inline(never)]
+    fn settle_alone(&mut self, at: &At, k: usize, lane: usize, free_v: Vec3) {
+        self.rub_alone(at, k, lane, true);
+        let Lone { system, pushes } = &mut self.lone;
+        let v = (system.particles.x[0] - self.start_x[k].lane(lane)) / at.h;
+        system.particles.v[0] = v;
+        let work = pushes.bounce(system, &at.job.method, &[self.start_v[k].lane(lane)], 0.0);
+        self.v[k].set_lane(lane, system.particles.v[0]);
+        self.pushed[k].set_lane(lane, pushes.contacts.iter().map(|contact| contact.push).sum());
+        if let Some(projected) = self.projected.get_mut(k) {
+            let impact = pushes.contacts.iter().any(|c| c.across < -system.resting.speed);
+            projected.set_lane(lane, if impact { Vec3::zeros() } else { (v - free_v) / at.h });
+        }
+        self.tally(at).flow += work;
+    }
+}

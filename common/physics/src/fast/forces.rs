@@ -1,0 +1,140 @@
+//! The stages that read the links without moving them: forces, dampers and the survey.
+
+use super::band::{At, Band};
+use super::batch::Place;
+use super::lanes::{F, Mask, V, only};
+use crate::cloth::AIR;
+use crate::{Energy, Flow, Vec3};
+use fearless_simd::prelude::*;
+
+impl Band {
+    #[inline(always)]
+    pub fn forces<S: Simd>(&mut self, simd: S, at: &At, air: Vec3) {
+        let mut power = Flow::NONE;
+        if at.job.wind.is_some() {
+            power.input = self.blow(simd, at, air);
+        }
+        if at.job.spring_forces() {
+            power.lost = self.spring_forces(simd, at);
+        }
+        // The rows before have had their turn, so the force on this row's particles is complete.
+        if let (Some((k, lane)), Some(grab)) = (at.held_within(0), at.job.mouse.grab) {
+            let (x, v, f) = (self.x[k].lane(lane), self.v[k].lane(lane), self.f[k].lane(lane));
+            if at.job.dragging.is_some() {
+                power.input -= f.dot(&v);
+            } else if !at.job.method.relaxes() {
+                let pull = at.job.mouse.stiffness * (grab.target - x) - at.job.mouse.damping * v;
+                self.f[k].set_lane(lane, f + pull);
+                power.input += pull.dot(&v);
+            }
+        }
+        self.tally(at).power += power;
+    }
+
+    /// `Cloth::spring_forces`. Returns the power of the dampers.
+    #[inline(always)]
+    fn spring_forces<S: Simd>(&mut self, simd: S, at: &At) -> f64 {
+        let (x, v, f) = (&self.x[..], &self.v[..], &mut self.f[..]);
+        let mut lost = F::splat(simd, 0.0);
+        for colour in &at.job.plan.colours {
+            let (ks, kd) = (colour.settings.stiffness, colour.settings.damping);
+            colour.links.each(
+                simd,
+                at.row,
+                self.first,
+                #[inline(always)]
+                |links| {
+                    let (length, n) = links.span(x).polar();
+                    let mut tension = only(links.whole, (length - links.rest) * ks);
+                    if kd != 0.0 {
+                        let c_dot = only(links.whole, n.dot(links.span(v)));
+                        tension = c_dot.mul_add(kd, tension);
+                        lost = (c_dot * kd).mul_add(c_dot, lost);
+                    }
+                    links.a.add(f, tension, n);
+                    links.b.add(f, -tension, n);
+                },
+            );
+        }
+        lost.reduce_sum()
+    }
+
+    /// `Wind::blow`. Returns its power.
+    #[inline(always)]
+    fn blow<S: Simd>(&mut self, simd: S, at: &At, air: Vec3) -> f64 {
+        let (x, v, f) = (&self.x[..], &self.v[..], &mut self.f[..]);
+        let (air, mut power) = (V::all(simd, air), F::splat(simd, 0.0));
+        at.job.plan.triangles.each(
+            at.row,
+            self.first,
+            #[inline(always)]
+            |[a, b, c]: [Place; 3], whole| {
+                let corner = a.vectors(simd, x);
+                let cross = (b.vectors(simd, x) - corner).cross(c.vectors(simd, x) - corner);
+                let sum = a.vectors(simd, v) + b.vectors(simd, v) + c.vectors(simd, v);
+                let flux = air.plus(-1.0 / 3.0, sum).dot(cross);
+                let third = flux * flux.abs() * (AIR / 12.0) / (cross.dot(cross) + 1e-300);
+                let third = only(Mask::from_bitmask(simd, whole.into()), third);
+                a.add(f, third, cross);
+                b.add(f, third, cross);
+                c.add(f, third, cross);
+                power = third.mul_add(cross.dot(sum), power);
+            },
+        );
+        power.reduce_sum()
+    }
+
+    /// `Cloth::damper_power`, for one substep.
+    #[inline(always)]
+    pub fn dampers<S: Simd>(&mut self, simd: S, at: &At) {
+        let mut power = F::splat(simd, 0.0);
+        for colour in at.job.plan.colours.iter().filter(|colour| colour.settings.damping > 0.0) {
+            colour.links.each(
+                simd,
+                at.row,
+                self.first,
+                #[inline(always)]
+                |links| {
+                    let n = links.span(&self.x).polar().1;
+                    let c_dot = only(links.whole, n.dot(links.span(&self.v)));
+                    power = (c_dot * colour.settings.damping).mul_add(c_dot, power);
+                },
+            );
+        }
+        self.tally(at).flow.lost += power.reduce_sum() * at.h;
+    }
+
+    #[inline(always)]
+    pub fn survey<S: Simd>(&mut self, simd: S, at: &At) {
+        let [mut kinetic, mut gravitational, mut elastic, mut error, mut strain] =
+            [F::splat(simd, 0.0); 5];
+        let zero = V::all(simd, at.job.world.zero_height * Vec3::z());
+        for k in at.packs() {
+            let (m, v) = (self.mass[k].get(simd), self.v[k].get(simd));
+            let fall = V::all(simd, at.job.world.gravity).dot(zero - self.x[k].get(simd));
+            (kinetic, gravitational) =
+                (m.mul_add(v.dot(v), kinetic), m.mul_add(fall, gravitational));
+        }
+        for colour in &at.job.plan.colours {
+            colour.links.each(
+                simd,
+                at.row,
+                self.first,
+                #[inline(always)]
+                |links| {
+                    let c = only(links.whole, links.span(&self.x).polar().0 - links.rest);
+                    elastic = (c * colour.settings.stiffness).mul_add(c, elastic);
+                    (error, strain) = (error.max(c.abs()), strain.max(c / links.rest));
+                },
+            );
+        }
+        let (springs, tally) = (at.job.plan.springs, self.tally(at));
+        tally.energy = Energy {
+            kinetic: kinetic.reduce_sum() / 2.0,
+            gravitational: gravitational.reduce_sum(),
+            elastic: if springs { elastic.reduce_sum() / 2.0 } else { 0.0 },
+        };
+        tally.error = if springs { 0.0 } else { error.reduce_max() };
+        tally.strain = strain.reduce_max();
+    }
+}

@@ -1,0 +1,213 @@
+//! Some substeps, written out as a list of stages. Each stage is one loop of the plain solver.
+
+use super::plan::Plan;
+use crate::cloth::Wind;
+use crate::contact::{Obstacle, Resting};
+use crate::{Integrator, Method, Mouse, Solver, System, Vec3, World};
+use std::sync::Arc;
+
+/// What a stage does to a row.
+#[derive(Clone, Copy)]
+pub(super) enum Op {
+    /// f = gravity, drag and damping. With `guess`, at Verlet's guess of the new velocity.
+    Field { guess: bool },
+    /// Adds the forces of the springs, the mouse and the wind, whose velocity is `air`.
+    Forces { air: Vec3 },
+    /// Symplectic Euler. With `field` it does that stage's work too, and with `settle`, that of
+    /// the substep before.
+    Predict { field: bool, settle: bool },
+    /// The first half of Verlet.
+    Advance,
+    /// The second half.
+    Finish,
+    /// Takes one slope of a Runge–Kutta method with this weight, and looks `ahead` by that share
+    /// of the substep. The last has nowhere to look, and ends the substep.
+    Slope { first: bool, weight: f64, ahead: Option<f64> },
+    /// The mouse spring and the tethers, which begin a pass.
+    Hold { first_pass: bool },
+    /// One of the plan's sweeps.
+    Relax { sweep: usize, first_pass: bool },
+    /// Out of the obstacles, between passes.
+    PushOut,
+    /// Contact, and the velocity that the passes amount to.
+    Settle,
+    /// Books what XPBD's dampers take.
+    Dampers,
+    /// Notes whether a particle has come near an obstacle.
+    Watch,
+    /// Measures the energy and the strain.
+    Survey,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Stage {
+    pub op: Op,
+    /// At row j it touches the rows up to j + reach.
+    pub reach: usize,
+    /// The time from the start of the step to the end of this stage's substep, s.
+    pub elapsed: f64,
+}
+
+/// All that a band needs to know. It borrows nothing, so that a thread can take it.
+#[derive(Clone, Default)]
+pub(super) struct Job {
+    pub stages: Vec<Stage>,
+    pub plan: Arc<Plan>,
+    pub method: Method,
+    pub world: World,
+    pub wind: Option<Wind>,
+    pub obstacles: Vec<Obstacle>,
+    pub resting: Resting,
+    pub mouse: Mouse,
+    /// The velocity of the held particle, if it is a pin.
+    pub dragging: Option<Vec3>,
+    pub tethered: bool,
+}
+
+impl Method {
+    /// Whether it moves positions in passes.
+    pub(super) fn relaxes(&self) -> bool {
+        matches!(self.solver, Solver::Projection | Solver::Xpbd)
+    }
+
+    /// XPBD predicts by symplectic Euler, whatever has been chosen.
+    pub(super) fn steps_by(&self) -> Integrator {
+        if self.solver == Solver::Xpbd { Integrator::SymplecticEuler } else { self.integrator }
+    }
+
+    /// Whether Verlet remembers the last projection.
+    pub(super) fn remembers_projection(&self) -> bool {
+        self.solver == Solver::Projection && self.integrator == Integrator::Verlet
+    }
+
+    /// The weight of each slope of a Runge–Kutta method, and how far ahead it is taken.
+    pub(super) fn slopes(&self) -> &'static [(f64, f64)] {
+        match self.steps_by() {
+            Integrator::Euler => &[(1.0, 0.0)],
+            Integrator::Midpoint => &[(0.0, 0.0), (1.0, 0.5)],
+            Integrator::Rk4 => &[(1. / 6., 0.0), (2. / 6., 0.5), (2. / 6., 0.5), (1. / 6., 1.0)],
+            _ => &[],
+        }
+    }
+}
+
+impl Job {
+    /// Copies what may change from step to step.
+    pub fn update(&mut self, system: &System, method: &Method) {
+        (self.method, self.world) = (*method, system.world);
+        (self.resting, self.mouse) = (system.resting, system.mouse);
+        self.wind = system.cloth.as_ref().and_then(|cloth| cloth.wind);
+        self.obstacles.clone_from(&system.obstacles);
+        self.dragging = system.dragged_pin().map(|pin| system.particles.v[pin]);
+    }
+
+    /// How many rows the last stage runs behind the first.
+    pub fn lag(&self) -> usize {
+        self.stages.iter().map(|stage| stage.reach).sum()
+    }
+
+    /// Whether the springs act through their forces.
+    pub fn spring_forces(&self) -> bool {
+        self.plan.springs && self.method.solver != Solver::Xpbd
+    }
+
+    /// Whether they act in the passes.
+    pub fn compliant(&self) -> bool {
+        self.plan.springs && self.method.solver == Solver::Xpbd
+    }
+
+    /// Whether there is more to the forces than gravity, drag and damping.
+    pub fn has_forces(&self) -> bool {
+        self.spring_forces() || self.wind.is_some() || self.dragging.is_some()
+    }
+
+    /// Lists the stages of `substeps`, which count from `start` seconds. Unless it `remembers`,
+    /// Verlet must first find the forces.
+    pub fn write(&mut self, start: f64, substeps: std::ops::Range<usize>, remembers: bool) {
+        self.stages.clear();
+        let (method, h) = (self.method, self.method.substep());
+        let touching = !self.obstacles.is_empty();
+        let damped = |colour: &super::plan::Colour| colour.settings.damping > 0.0;
+        let dampers = self.compliant() && self.plan.colours.iter().any(damped);
+        let field = !self.has_forces();
+        let verlet = method.steps_by() == Integrator::Verlet;
+        let fused = field && !(touching || dampers || verlet) && self.mouse.grab.is_none();
+        for k in substeps.clone() {
+            let (t, from) = (start + k as f64 * h, self.stages.len());
+            match method.steps_by() {
+                Integrator::Verlet => {
+                    if k == substeps.start && !remembers {
+                        self.forces(t, false);
+                    }
+                    self.push(Op::Advance, 0);
+                }
+                Integrator::SymplecticEuler => {
+                    if !field {
+                        self.forces(t, false);
+                    }
+                    self.push(Op::Predict { field, settle: fused && k > substeps.start }, 0);
+                }
+                _ => self.runge_kutta(t),
+            }
+            if method.relaxes() {
+                self.passes();
+                if !fused || k + 1 == substeps.end {
+                    self.push(Op::Settle, 0);
+                }
+            } else if touching {
+                self.push(Op::Watch, 0);
+            }
+            if dampers {
+                self.push(Op::Dampers, self.plan.reach);
+            }
+            if verlet {
+                self.forces(t + h, true);
+                self.push(Op::Finish, 0);
+            }
+            self.stages[from..].iter_mut().for_each(|stage| stage.elapsed = (k + 1) as f64 * h);
+        }
+    }
+
+    pub fn write_survey(&mut self) {
+        self.stages.clear();
+        self.push(Op::Survey, self.plan.reach);
+    }
+
+    fn push(&mut self, op: Op, reach: usize) {
+        self.stages.push(Stage { op, reach, elapsed: 0.0 });
+    }
+
+    fn forces(&mut self, time: f64, guess: bool) {
+        self.push(Op::Field { guess }, 0);
+        if self.has_forces() {
+            let air = self.wind.map_or(Vec3::zeros(), |wind| wind.at(time));
+            let links = if self.spring_forces() { self.plan.reach } else { 0 };
+            self.push(Op::Forces { air }, links.max(self.plan.triangles.reach));
+        }
+    }
+
+    fn runge_kutta(&mut self, t: f64) {
+        let slopes = self.method.slopes();
+        for (k, &(weight, at)) in slopes.iter().enumerate() {
+            self.forces(t + at * self.method.substep(), false);
+            let ahead = slopes.get(k + 1).map(|next| next.1);
+            self.push(Op::Slope { first: k == 0, weight, ahead }, 0);
+        }
+    }
+
+    fn passes(&mut self) {
+        let sweeps = if self.spring_forces() { 0 } else { self.plan.sweeps.len() };
+        for pass in 0..self.method.iterations {
+            let first_pass = pass == 0;
+            if !first_pass && !self.obstacles.is_empty() {
+                self.push(Op::PushOut, 0);
+            }
+            if self.tethered || self.mouse.grab.is_some() {
+                self.push(Op::Hold { first_pass }, 0);
+            }
+            for sweep in 0..sweeps {
+                self.push(Op::Relax { sweep, first_pass }, self.plan.sweeps[sweep].1);
+            }
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Arithmetic on eight numbers at once. The processor does it in one, two or four instructions.
+//!
+//! Everything here must be inlined into the function that `dispatch!` compiles for each
+//! instruction set, or it would be compiled for the oldest.
+
+use crate::Vec3;
+use crate::constraints::TINY;
+use fearless_simd::{f64x8, mask64x8, prelude::*};
+use std::ops::{Add, Mul, Sub};
+
+pub(super) const LANES: usize = 8;
+
+/// One number for each particle of a pack, in memory.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Eight(pub [f64; LANES]);
+
+/// One vector for each particle of a pack, in memory.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Triple(pub [Eight; 3]);
+
+/// Eight numbers, in registers.
+pub(super) type F<S> = f64x8<S>;
+/// Eight answers, yes or no.
+pub(super) type Mask<S> = mask64x8<S>;
+
+/// Eight vectors, in registers.
+#[derive(Clone, Copy)]
+pub(super) struct V<S: Simd>(pub F<S>, pub F<S>, pub F<S>);
+
+impl Eight {
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S) -> F<S> {
+        F::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, value: F<S>) {
+        value.store_array(&mut self.0);
+    }
+}
+
+impl Triple {
+    pub const ZERO: Triple = Triple([Eight([0.0; LANES]); 3]);
+
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S) -> V<S> {
+        V(self.0[0].get(simd), self.0[1].get(simd), self.0[2].get(simd))
+    }
+
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, value: V<S>) {
+        self.0[0].set(value.0);
+        self.0[1].set(value.1);
+        self.0[2].set(value.2);
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Vec3 {
+        Vec3::new(self.0[0].0[lane], self.0[1].0[lane], self.0[2].0[lane])
+    }
+
+    #[inline(always)]
+    pub fn set_lane(&mut self, lane: usize, value: Vec3) {
+        [self.0[0].0[lane], self.0[1].0[lane], self.0[2].0[lane]] = value.into();
+    }
+}
+
+impl<S: Simd> V<S> {
+    #[inline(always)]
+    pub fn all(simd: S, v: Vec3) -> Self {
+        V(F::splat(simd, v.x), F::splat(simd, v.y), F::splat(simd, v.z))
+    }
+
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        Self::all(simd, Vec3::zeros())
+    }
+
+    #[inline(always)]
+    pub fn dot(self, b: Self) -> F<S> {
+        self.2.mul_add(b.2, self.1.mul_add(b.1, self.0 * b.0))
+    }
+
+    #[inline(always)]
+    pub fn cross(self, b: Self) -> Self {
+        let a = self;
+        V(a.1 * b.2 - a.2 * b.1, a.2 * b.0 - a.0 * b.2, a.0 * b.1 - a.1 * b.0)
+    }
+
+    /// self + k d.
+    #[inline(always)]
+    pub fn plus(self, k: impl SimdInto<F<S>, S>, d: Self) -> Self {
+        let k: F<S> = k.simd_into(self.0.simd);
+        V(d.0.mul_add(k, self.0), d.1.mul_add(k, self.1), d.2.mul_add(k, self.2))
+    }
+
+    /// This where `mask` says yes, and `other` elsewhere.
+    #[inline(always)]
+    pub fn or(self, mask: Mask<S>, other: Self) -> Self {
+        V(mask.select(self.0, other.0), mask.select(self.1, other.1), mask.select(self.2, other.2))
+    }
+
+    /// The length and the direction, which is zero where the length is.
+    #[inline(always)]
+    pub fn polar(self) -> (F<S>, Self) {
+        let square = self.dot(self);
+        let inverse = only(square.simd_gt(TINY * TINY), inverse_root(square));
+        (square * inverse, self * inverse)
+    }
+}
+
+impl<S: Simd> Add for V<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, b: Self) -> Self {
+        V(self.0 + b.0, self.1 + b.1, self.2 + b.2)
+    }
+}
+
+impl<S: Simd> Sub for V<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, b: Self) -> Self {
+        V(self.0 - b.0, self.1 - b.1, self.2 - b.2)
+    }
+}
+
+impl<S: Simd, K: SimdInto<F<S>, S>> Mul<K> for V<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, k: K) -> Self {
+        let k: F<S> = k.simd_into(self.0.simd);
+        V(self.0 * k, self.1 * k, self.2 * k)
+    }
+}
+
+/// `value` where `mask` says yes, and zero elsewhere.
+#[inline(always)]
+pub(super) fn only<S: Simd>(mask: Mask<S>, value: F<S>) -> F<S> {
+    mask.select(value, F::splat(value.simd, 0.0))
+}
+
+/// 1/√q.
+#[inline(always)]
+pub(super) fn inverse_root<S: Simd>(q: F<S>) -> F<S> {
+    refined_estimate(q).unwrap_or_else(
+        #[inline(always)]
+        || F::splat(q.simd, 1.0) / q.sqrt(),
+    )
+}
+
+/// C / (|d| w) for a link with d·d = `q`. Roots and divisions set the pace of a whole step.
+#[inline(always)]
+pub(super) fn stretch_over<S: Simd>(q: F<S>, rest: F<S>, w: F<S>) -> F<S> {
+    if let Some(inverse) = refined_estimate(q) {
+        return inverse.mul_add(-rest, 1.0) / w;
+    }
+    let length = q.sqrt();
+    (length - rest) / (length * w)
+}
+
+/// AVX-512 estimates y ≈ 1/√q to 14 bits. With e = 1 − q y², the series for y/√(1 − e) then gives
+/// the full 53, sooner than a root and a division would.
+#[inline(always)]
+fn refined_estimate<S: Simd>(q: F<S>) -> Option<F<S>> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = q.simd.level().as_avx512() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn estimate(avx512: Avx512, q: [f64; LANES]) -> [f64; LANES] {
+                let y = std::arch::x86_64::_mm512_rsqrt14_pd(F::load_array(avx512, q).into());
+                F::simd_from(avx512, y).to_array()
+            }
+        );
+        let y = F::load_array(q.simd, estimate(avx512, q.to_array()));
+        let e = (q * y).mul_add(-y, 1.0);
+        return Some((y * e).mul_add(e.mul_add(5.0 / 16.0, 3.0 / 8.0).mul_add(e, 0.5), y));
+    }
+    let _ = q;
+    None
+}

@@ -1,0 +1,107 @@
+//! Where each particle is kept: in which lane of which pack of which row.
+//!
+//! A grid is sliced lengthways into eight strips, one for each lane. A pack holds the particles at
+//! the same place in each strip, so eight links of one colour join one whole pack to another. Only
+//! at the seams between strips is one pack turned by a lane.
+//!
+//! A mesh has no such order. Its rows are rings, each one link further from a first particle.
+
+use super::lanes::LANES;
+use crate::cloth::tethers::ByParticle;
+use crate::cloth::{Cloth, Kind};
+use std::ops::Range;
+
+/// A slot is a lane of a pack, numbered pack × 8 + lane. This marks one that holds no particle.
+pub(super) const EMPTY: u32 = u32::MAX;
+
+#[derive(Default)]
+pub(super) struct Layout {
+    /// Whether it is in strips.
+    pub strips: bool,
+    /// The particle in each slot.
+    pub particles: Vec<[u32; LANES]>,
+    /// The slot of each particle.
+    pub slots: Vec<u32>,
+    /// The row of each pack.
+    rows: Vec<u32>,
+    /// The first pack of each row, and then the number of packs.
+    starts: Vec<usize>,
+}
+
+impl Layout {
+    /// For `count` particles, of which the cloth's are the first.
+    pub fn new(cloth: &Cloth, count: usize) -> Self {
+        let mut layout = Self { slots: vec![0; count], starts: vec![0], ..Self::default() };
+        match cloth.grid() {
+            // A narrower grid would leave most lanes empty.
+            Some([columns, rows]) if columns >= 6 => {
+                layout.strips = true;
+                let width = columns.div_ceil(2 * LANES) * 2; // even, so that colours line up
+                for j in 0..rows {
+                    let particle = |i| if i < columns { (i + j * columns) as u32 } else { EMPTY };
+                    let pack = |k| std::array::from_fn(|lane| particle(lane * width + k));
+                    layout.add_row((0..width).map(pack));
+                }
+            }
+            _ => layout.add_rings(cloth),
+        }
+        let loose: Vec<u32> = (cloth.particle_count() as u32..count as u32).collect();
+        layout.add_list(&loose);
+        layout
+    }
+
+    /// A breadth-first search. Small rings are put together, so that batches are full.
+    fn add_rings(&mut self, cloth: &Cloth) {
+        const LEAST: usize = 128;
+        let count = cloth.particle_count();
+        let edges = cloth.groups.iter().filter(|group| group.kind == Kind::Structural);
+        let edges = edges.flat_map(|group| &group.links).flat_map(|l| [(l.a, l.b), (l.b, l.a)]);
+        let neighbours = ByParticle::new(count, edges);
+        let (mut seen, mut row) = (vec![false; count], Vec::new());
+        let mut unseen = |i: u32| !std::mem::replace(&mut seen[i as usize], true);
+        for first in 0..count as u32 {
+            let mut ring = Vec::from_iter(unseen(first).then_some(first));
+            while !ring.is_empty() {
+                row.extend_from_slice(&ring);
+                if row.len() >= LEAST {
+                    self.add_list(&std::mem::take(&mut row));
+                }
+                let next = ring.iter().flat_map(|&i| neighbours.of(i as usize));
+                ring = next.copied().filter(|&i| unseen(i)).collect();
+            }
+        }
+        self.add_list(&row);
+    }
+
+    fn add_list(&mut self, particles: &[u32]) {
+        if !particles.is_empty() {
+            let pack = |some: &[u32]| std::array::from_fn(|k| *some.get(k).unwrap_or(&EMPTY));
+            self.add_row(particles.chunks(LANES).map(pack));
+        }
+    }
+
+    fn add_row(&mut self, packs: impl Iterator<Item = [u32; LANES]>) {
+        for pack in packs {
+            for (lane, &i) in pack.iter().enumerate().filter(|(_, i)| **i != EMPTY) {
+                self.slots[i as usize] = (self.particles.len() * LANES + lane) as u32;
+            }
+            self.rows.push(self.row_count() as u32);
+            self.particles.push(pack);
+        }
+        self.starts.push(self.particles.len());
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline(always)]
+    pub fn packs(&self, rows: Range<usize>) -> Range<usize> {
+        self.starts[rows.start]..self.starts[rows.end]
+    }
+
+    #[inline(always)]
+    pub fn row_of(&self, slot: u32) -> usize {
+        self.rows[slot as usize / LANES] as usize
+    }
+}

@@ -1,0 +1,161 @@
+//! The stages that move each particle by itself: the loops of `world`, `integrator` and `verlet`.
+
+use super::band::{At, Band};
+use super::lanes::{F, Triple, V};
+use crate::{Flow, World};
+use fearless_simd::prelude::*;
+
+/// The force of `World::apply`. It adds the power that is lost to `lost`.
+#[inline(always)]
+fn world_force<S: Simd>(world: &World, m: F<S>, v: V<S>, lost: &mut F<S>) -> V<S> {
+    let weight = V::all(m.simd, world.gravity) * m;
+    if world.drag == 0.0 && world.damping == 0.0 {
+        return weight;
+    }
+    let resistance = m.mul_add(world.damping, world.drag);
+    *lost = resistance.mul_add(v.dot(v), *lost);
+    weight.plus(-resistance, v)
+}
+
+impl Band {
+    /// a = W f.
+    #[inline(always)]
+    fn acceleration<S: Simd>(&self, simd: S, k: usize) -> V<S> {
+        self.f[k].get(simd) * self.w[k].get(simd)
+    }
+
+    #[inline(always)]
+    fn last_projection<S: Simd>(&self, simd: S, k: usize) -> V<S> {
+        self.projected.get(k).unwrap_or(&Triple::ZERO).get(simd)
+    }
+
+    /// Begins a substep from `x` and `v`.
+    #[inline(always)]
+    fn save_start<S: Simd>(&mut self, k: usize, x: V<S>, v: V<S>) {
+        self.start_x[k].set(x);
+        if let Some(start_v) = self.start_v.get_mut(k) {
+            start_v.set(v);
+        }
+        if let Some(pushed) = self.pushed.get_mut(k) {
+            pushed.set(V::zero(x.0.simd));
+        }
+    }
+
+    /// Books the power of the present forces for `time`.
+    #[inline(always)]
+    fn book(&mut self, at: &At, time: f64) {
+        let tally = self.tally(at);
+        tally.flow += tally.power * time;
+    }
+
+    #[inline(always)]
+    pub fn field<S: Simd>(&mut self, simd: S, at: &At, guess: bool) {
+        let (world, mut lost) = (at.job.world, F::splat(simd, 0.0));
+        for k in at.packs() {
+            let mut v = self.v[k].get(simd);
+            if guess {
+                self.start_v[k].set(v);
+                v = v.plus(at.h / 2.0, self.acceleration(simd, k) + self.last_projection(simd, k));
+                self.v[k].set(v);
+            }
+            self.f[k].set(world_force(&world, self.mass[k].get(simd), v, &mut lost));
+        }
+        self.tally(at).power = Flow::lost(lost.reduce_sum());
+    }
+
+    #[inline(always)]
+    pub fn predict<S: Simd>(&mut self, simd: S, at: &At, field: bool, settle: bool) {
+        let (h, world, mut lost) = (at.h, at.job.world, F::splat(simd, 0.0));
+        let keeps_v = !at.job.method.relaxes(); // otherwise it will come from the positions
+        for k in at.packs() {
+            let x = self.x[k].get(simd);
+            let v = match settle {
+                true => (x - self.start_x[k].get(simd)) * (1.0 / h),
+                false => self.v[k].get(simd),
+            };
+            let f = match field {
+                true => world_force(&world, self.mass[k].get(simd), v, &mut lost),
+                false => self.f[k].get(simd),
+            };
+            self.save_start(k, x, v);
+            let v = v.plus(self.w[k].get(simd) * h, f);
+            self.x[k].set(x.plus(h, v));
+            if keeps_v {
+                self.v[k].set(v);
+            }
+        }
+        if field {
+            self.tally(at).power = Flow::lost(lost.reduce_sum());
+        }
+        self.book(at, h);
+    }
+
+    #[inline(always)]
+    pub fn advance<S: Simd>(&mut self, simd: S, at: &At) {
+        for k in at.packs() {
+            let (x, v) = (self.x[k].get(simd), self.v[k].get(simd));
+            if !at.job.obstacles.is_empty() || at.job.method.relaxes() {
+                self.save_start(k, x, v);
+            }
+            let v = v.plus(at.h / 2.0, self.acceleration(simd, k) - self.last_projection(simd, k));
+            self.x[k].set(x.plus(at.h, v));
+            self.v[k].set(v);
+        }
+        self.book(at, at.h / 2.0);
+    }
+
+    #[inline(always)]
+    pub fn finish<S: Simd>(&mut self, simd: S, at: &At) {
+        for k in at.packs() {
+            let a = self.acceleration(simd, k) + self.last_projection(simd, k);
+            self.v[k].set(self.start_v[k].get(simd).plus(at.h / 2.0, a));
+        }
+        self.book(at, at.h / 2.0);
+    }
+
+    #[inline(always)]
+    pub fn slope<S: Simd>(
+        &mut self,
+        simd: S,
+        at: &At,
+        first: bool,
+        weight: f64,
+        ahead: Option<f64>,
+    ) {
+        for k in at.packs() {
+            let (mut v, mut a) = (self.v[k].get(simd), self.acceleration(simd, k));
+            let (mut mean_v, mut mean_a) = (v * weight, a * weight);
+            if first {
+                self.save_start(k, self.x[k].get(simd), v);
+            } else {
+                mean_v = mean_v + self.means[k][0].get(simd);
+                mean_a = mean_a + self.means[k][1].get(simd);
+            }
+            if ahead.is_some() {
+                self.means[k][0].set(mean_v);
+                self.means[k][1].set(mean_a);
+            } else {
+                (v, a) = (mean_v, mean_a);
+            }
+            let time = ahead.unwrap_or(1.0) * at.h;
+            self.x[k].set(self.start_x[k].get(simd).plus(time, v));
+            self.v[k].set(self.start_v[k].get(simd).plus(time, a));
+        }
+        self.book(at, weight * at.h);
+    }
+
+    /// The end of `relax`: the velocity is the distance moved, over h.
+    #[inline(always)]
+    pub fn settle<S: Simd>(&mut self, simd: S, at: &At) {
+        if !at.job.obstacles.is_empty() {
+            return self.settle_on_obstacles(simd, at);
+        }
+        for k in at.packs() {
+            let v = (self.x[k].get(simd) - self.start_x[k].get(simd)) * (1.0 / at.h);
+            if let Some(projected) = self.projected.get_mut(k) {
+                projected.set((v - self.v[k].get(simd)) * (1.0 / at.h));
+            }
+            self.v[k].set(v);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The cloth's links and triangles in batches. It is made again after each cut.
+
+use super::batch::Batches;
+use super::layout::Layout;
+use crate::cloth::{Cloth, LinkSettings, Model};
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(super) struct Colour {
+    pub links: Batches<2>,
+    pub settings: LinkSettings,
+}
+
+#[derive(Default)]
+pub(super) struct Plan {
+    pub layout: Arc<Layout>,
+    /// Whether the links are springs.
+    pub springs: bool,
+    /// In the plain path's order.
+    pub colours: Vec<Colour>,
+    /// Runs of colours that can all be done on one row before the next, and their reach.
+    pub sweeps: Vec<(Range<usize>, usize)>,
+    /// The greatest reach of any link.
+    pub reach: usize,
+    /// Empty unless there is wind.
+    pub triangles: Batches<3>,
+}
+
+impl Plan {
+    pub fn new(cloth: &Cloth, layout: Arc<Layout>) -> Self {
+        let colours = cloth.active_groups().map(|group| Colour {
+            links: Batches::new(&layout, group.links.iter().map(|l| ([l.a, l.b], l.rest))),
+            settings: cloth.kinds[group.kind as usize],
+        });
+        let colours: Vec<Colour> = colours.collect();
+        let blown = if cloth.wind.is_some() { cloth.triangles() } else { &[] };
+        let reach = |colours: &[Colour]| colours.iter().map(|c| c.links.reach).max().unwrap_or(0);
+        // The order of two links matters only if they share a particle. So colours may go together
+        // if the rows that they start from are further apart than they reach.
+        let apart = |colours: &[Colour]| {
+            let used = |row: &usize| colours.iter().any(|colour| colour.links.has_row(*row));
+            let rows: Vec<usize> = (0..layout.row_count()).filter(used).collect();
+            rows.windows(2).all(|two| two[1] - two[0] > reach(colours))
+        };
+        let mut sweeps: Vec<(Range<usize>, usize)> = Vec::new();
+        for k in 0..colours.len() {
+            let first =
+                sweeps.pop_if(|(run, _)| apart(&colours[run.start..=k])).map_or(k, |s| s.0.start);
+            sweeps.push((first..k + 1, reach(&colours[first..=k])));
+        }
+        Self {
+            springs: cloth.model() == Model::Springs,
+            triangles: Batches::new(&layout, blown.iter().map(|&corners| (corners, 0.0))),
+            reach: reach(&colours),
+            layout,
+            colours,
+            sweeps,
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The stages of a pass of projection or XPBD: the loops of `cloth/links` and `cloth/tethers`.
+
+use super::band::{At, Band};
+use super::batch::Links;
+use super::lanes::{Eight, F, Mask, Triple, V, inverse_root, only, stretch_over};
+use crate::constraints::TINY;
+use crate::solver::relax::Compliant;
+use crate::{Solver, Vec3};
+use fearless_simd::prelude::*;
+
+/// The positions that a pass moves, and the work that the hand does on a pin meanwhile.
+struct Mover<'a, S: Simd> {
+    x: &'a mut [Triple],
+    w: &'a [Eight],
+    /// The pack and lane of the dragged pin, if it is near, and its velocity.
+    pin: Option<((usize, usize), Vec3)>,
+    /// −Σ Jᵀλ·v on the pin. Over h, this is the work.
+    effort: F<S>,
+}
+
+impl<S: Simd> Mover<'_, S> {
+    #[inline(always)]
+    fn inverse_masses(&self, links: Links<S>) -> (F<S>, F<S>) {
+        (links.a.numbers(self.effort.simd, self.w), links.b.numbers(self.effort.simd, self.w))
+    }
+
+    /// Draws the ends together by k d, times their inverse masses `wa` and `wb`.
+    #[inline(always)]
+    fn pull(&mut self, links: Links<S>, (wa, wb): (F<S>, F<S>), k: F<S>, d: V<S>) {
+        links.a.add(self.x, wa * k, d);
+        links.b.add(self.x, -(wb * k), d);
+        if let Some((pin, velocity)) = self.pin {
+            let power = k * d.dot(V::all(k.simd, velocity));
+            self.effort += only(links.b.lanes_at(k.simd, pin), power);
+            self.effort -= only(links.a.lanes_at(k.simd, pin), power);
+        }
+    }
+
+    #[inline(always)]
+    fn rigid(&mut self, links: Links<S>, rigidity: f64) {
+        let (d, (wa, wb)) = (links.span(self.x), self.inverse_masses(links));
+        let (square, w) = (d.dot(d), wa + wb);
+        let acts = links.whole & square.simd_gt(TINY * TINY) & w.simd_gt(0.0);
+        self.pull(links, (wa, wb), only(acts, stretch_over(square, links.rest, w) * rigidity), d);
+    }
+
+    /// `Compliant::change`, and the move that follows. Returns the new λ.
+    #[inline(always)]
+    fn compliant(
+        &mut self,
+        links: Links<S>,
+        spring: Compliant,
+        start: &[Triple],
+        lambda: F<S>,
+    ) -> F<S> {
+        let (d, (wa, wb)) = (links.span(self.x), self.inverse_masses(links));
+        let (length, n) = d.polar();
+        let mut excess = (length - links.rest).mul_add(spring.ks_h2, lambda);
+        if spring.kd_h != 0.0 {
+            excess = n.dot(d - links.span(start)).mul_add(spring.kd_h, excess);
+        }
+        let k = only(links.whole, excess / (wa + wb).mul_add(spring.ks_h2 + spring.kd_h, 1.0));
+        self.pull(links, (wa, wb), k, n);
+        lambda - k
+    }
+}
+
+impl Band {
+    #[inline(always)]
+    pub fn relax<S: Simd>(&mut self, simd: S, at: &At, sweep: usize, first_pass: bool) {
+        let (plan, zero) = (&*at.job.plan, F::splat(simd, 0.0));
+        let (colours, reach) = plan.sweeps[sweep].clone();
+        let pin = at.held_within(reach).zip(at.job.dragging);
+        let mut mover = Mover { x: &mut self.x, w: &self.w[..], pin, effort: zero };
+        for (colour, lambdas) in plan.colours[colours.clone()].iter().zip(&mut self.lambda[colours])
+        {
+            let (batches, settings) = (&colour.links, colour.settings);
+            if plan.springs {
+                let spring = Compliant::new(settings.stiffness, settings.damping, at.h);
+                // With a single pass there is no λ to keep.
+                let before = batches.starts[at.row] - batches.starts[self.rows.start];
+                let mut lambdas = lambdas.iter_mut().skip(before);
+                batches.each(
+                    simd,
+                    at.row,
+                    self.first,
+                    #[inline(always)]
+                    |links| {
+                        let kept = lambdas.next();
+                        let so_far = match &kept {
+                            Some(kept) if !first_pass => kept.get(simd),
+                            _ => zero,
+                        };
+                        let lambda = mover.compliant(links, spring, &self.start_x, so_far);
+                        if let Some(kept) = kept {
+                            kept.set(lambda);
+                        }
+                    },
+                );
+            } else {
+                let xpbd = at.job.method.solver == Solver::Xpbd;
+                let rigidity = if xpbd { 1.0 } else { settings.rigidity };
+                batches.each(
+                    simd,
+                    at.row,
+                    self.first,
+                    #[inline(always)]
+                    |links| mover.rigid(links, rigidity),
+                );
+            }
+        }
+        if pin.is_some() {
+            let work = mover.effort.reduce_sum() / at.h;
+            self.tally(at).flow.input += work;
+        }
+    }
+
+    #[inline(always)]
+    pub fn hold<S: Simd>(&mut self, simd: S, at: &At, first_pass: bool) {
+        if let (Some((k, lane)), Some(grab), None) =
+            (at.held_within(0), at.job.mouse.grab, at.job.dragging)
+        {
+            let spring = Compliant::new(at.job.mouse.stiffness, at.job.mouse.damping, at.h);
+            let (x, start, w) =
+                (self.x[k].lane(lane), self.start_x[k].lane(lane), self.w[k].0[lane]);
+            let so_far = if first_pass { Vec3::zeros() } else { self.mouse_lambda };
+            let change = Vec3::from_fn(|axis, _| {
+                spring.change((x - grab.target)[axis], (x - start)[axis], w, so_far[axis])
+            });
+            self.x[k].set_lane(lane, x + w * change);
+            self.mouse_lambda = so_far + change;
+        }
+        if at.job.tethered {
+            self.tethers(simd, at);
+        }
+    }
+
+    /// `Tethers::pull`.
+    #[inline(always)]
+    fn tethers<S: Simd>(&mut self, simd: S, at: &At) {
+        let velocity = V::all(simd, at.job.dragging.unwrap_or_default());
+        let mut effort = F::splat(simd, 0.0);
+        for k in at.packs() {
+            let (mut x, free) = (self.x[k].get(simd), self.w[k].get(simd).simd_gt(0.0));
+            for (ties, &dragged) in self.ties[k].iter().zip(&self.dragged_ties[k]) {
+                let (mut d, length) = (x - ties.anchor.get(simd), ties.length.get(simd));
+                let moving = Mask::from_bitmask(simd, dragged.into());
+                if dragged != 0 {
+                    d = d.plus(-at.elapsed, velocity).or(moving, d);
+                }
+                let square = d.dot(d);
+                let taut = free & square.simd_gt(length * length);
+                let share = only(taut, length.mul_sub(inverse_root(square), 1.0));
+                x = x.plus(share, d);
+                if dragged != 0 {
+                    effort += only(moving, share * self.mass[k].get(simd) * d.dot(velocity));
+                }
+            }
+            self.x[k].set(x);
+        }
+        if at.job.dragging.is_some() {
+            self.tally(at).flow.input += effort.reduce_sum() / at.h;
+        }
+    }
+
+    /// Once the positions are final: the mouse spring's work is force × distance.
+    #[inline(always)]
+    pub fn book_mouse(&mut self, at: &At) {
+        if let (Some((k, lane)), None) = (at.held_within(0), at.job.dragging) {
+            let moved = self.x[k].lane(lane) - self.start_x[k].lane(lane);
+            self.tally(at).flow.input += self.mouse_lambda.dot(&moved) / (at.h * at.h);
+        }
+    }
+}
