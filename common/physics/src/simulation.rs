@@ -216,7 +216,11 @@ impl Simulation {
         };
         let particles = &mut system.particles;
         let before = particles.v[pin].norm_squared();
-        particles.v[pin] = glide(particles.x[pin], grab.target);
+        // A critically damped spring, taken implicitly. Were the velocity to jump at each move of
+        // the mouse, the links would take each jump as an inelastic jerk.
+        let (omega, gap) = (1.0 / LAG, grab.target - particles.x[pin]);
+        particles.v[pin] =
+            (particles.v[pin] + dt * omega * omega * gap) / (1.0 + omega * dt).powi(2);
         let gain = 0.5 * particles.mass[pin] * (particles.v[pin].norm_squared() - before);
         self.forget();
         Flow::input(gain)
