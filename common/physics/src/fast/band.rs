@@ -4,6 +4,7 @@
 //! from the margin's far edge by each stage's reach, and the job ends before they arrive. So bands
 //! never wait for one another within a job, and the result is the same however many there are.
 
+use super::batch::Lengths;
 use super::contact::Lone;
 use super::job::{Job, Op, Stage};
 use super::lanes::{Eight, LANES, Triple};
@@ -63,6 +64,7 @@ pub(super) struct Band {
     pub lambda: Vec<Vec<Eight>>,
     pub mouse_lambda: Vec3,
     pub tallies: Vec<Tally>,
+    pub lengths: Lengths,
     pub lone: Lone,
 }
 
@@ -256,23 +258,33 @@ impl Band {
 
     #[inline(always)]
     fn apply<S: Simd>(&mut self, simd: S, op: Op, at: &At) {
+        // Each stage is compiled as a function of its own, with all the registers to itself.
+        #[inline(never)]
+        fn apart<S: Simd>(simd: S, stage: impl FnOnce()) {
+            simd.vectorize(stage);
+        }
+        macro_rules! stage {
+            ($call:expr) => {
+                apart(simd, #[inline(always)] || $call)
+            };
+        }
         match op {
-            Op::Field { guess } => self.field(simd, at, guess),
-            Op::Forces { air } => self.forces(simd, at, air),
-            Op::Predict { field, settle } => self.predict(simd, at, field, settle),
-            Op::Advance => self.advance(simd, at),
-            Op::Finish => self.finish(simd, at),
-            Op::Slope { first, weight, ahead } => self.slope(simd, at, first, weight, ahead),
-            Op::Hold { first_pass } => self.hold(simd, at, first_pass),
-            Op::Relax { sweep, first_pass } => self.relax(simd, at, sweep, first_pass),
-            Op::PushOut => self.push_out(simd, at),
+            Op::Field { guess } => stage!(self.field(simd, at, guess)),
+            Op::Forces { air } => stage!(self.forces(simd, at, air)),
+            Op::Predict { field, settle } => stage!(self.predict(simd, at, field, settle)),
+            Op::Advance => stage!(self.advance(simd, at)),
+            Op::Finish => stage!(self.finish(simd, at)),
+            Op::Slope { first, weight, ahead } => stage!(self.slope(simd, at, first, weight, ahead)),
+            Op::Hold { first_pass } => stage!(self.hold(simd, at, first_pass)),
+            Op::Relax { sweep, first_pass } => stage!(self.relax(simd, at, sweep, first_pass)),
+            Op::PushOut => stage!(self.push_out(simd, at)),
             Op::Settle => {
-                self.settle(simd, at);
+                stage!(self.settle(simd, at));
                 self.book_mouse(at);
             }
-            Op::Dampers => self.dampers(simd, at),
-            Op::Watch => self.watch(simd, at),
-            Op::Survey => self.survey(simd, at),
+            Op::Dampers => stage!(self.dampers(simd, at)),
+            Op::Watch => stage!(self.watch(simd, at)),
+            Op::Survey => stage!(self.survey(simd, at)),
         }
     }
 }

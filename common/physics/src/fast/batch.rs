@@ -1,8 +1,9 @@
 //! Links and triangles, eight at a time. A cut one is a lane that is masked off.
 
-use super::lanes::{Eight, F, LANES, Mask, Triple, V};
+use super::lanes::{Eight, F, LANES, Mask, Triple, V, inverse_length, only};
 use super::layout::Layout;
 use fearless_simd::prelude::*;
+use std::ops::Range;
 
 /// The eight particles at one end or corner of a batch.
 #[derive(Clone, Copy)]
@@ -92,6 +93,7 @@ impl Place<'_> {
 struct Aligned<const N: usize> {
     packs: [u32; N],
     turned: u8,
+    even: bool,
     lanes: u8,
 }
 
@@ -171,7 +173,7 @@ impl<const N: usize> Batches<N> {
         let found = Some(likely).filter(|k| *k < count && fits(k));
         let k = found.or_else(|| (self.starts[row]..count).find(fits)).unwrap_or(count);
         if k == count {
-            self.aligned.push(Aligned { packs, turned, lanes: 0 });
+            self.aligned.push(Aligned { packs, turned, even: false, lanes: 0 });
         }
         self.aligned[k].lanes |= 1 << lane;
         k
@@ -179,13 +181,6 @@ impl<const N: usize> Batches<N> {
 
     pub fn has_row(&self, row: usize) -> bool {
         self.starts[row] < self.starts[row + 1]
-    }
-
-    #[inline(always)]
-    fn of_row(&self, row: usize) -> (&[Aligned<N>], &[Scattered<N>]) {
-        let range = self.starts[row]..self.starts[row + 1];
-        let aligned = self.aligned.get(range.clone()).unwrap_or_default();
-        (aligned, self.scattered.get(range).unwrap_or_default())
     }
 }
 
@@ -196,6 +191,11 @@ pub(super) struct Links<'a, S: Simd> {
     pub b: Place<'a>,
     pub rest: F<S>,
     pub whole: Mask<S>,
+    /// Whether all their ends are free, and equally heavy.
+    pub even: bool,
+    /// |b − a|², and its inverse root. That is zero where the ends coincide.
+    pub square: F<S>,
+    pub inverse: F<S>,
 }
 
 impl<S: Simd> Links<'_, S> {
@@ -204,33 +204,79 @@ impl<S: Simd> Links<'_, S> {
     pub fn span(self, all: &[Triple]) -> V<S> {
         self.b.vectors(self.rest.simd, all) - self.a.vectors(self.rest.simd, all)
     }
+
+    /// C, or zero for a link that is cut.
+    #[inline(always)]
+    pub fn stretch(self) -> F<S> {
+        only(self.whole, self.square.mul_sub(self.inverse, self.rest))
+    }
 }
 
+/// The squared lengths of some batches, and their inverse roots.
+#[derive(Clone, Default)]
+pub(super) struct Lengths([Eight; RUN], [Eight; RUN]);
+const RUN: usize = 16;
+
 impl Batches<2> {
-    /// Visits the links of `row`, in arrays that begin at pack `first`. Each call of `visit` below
-    /// is compiled apart, for its own kinds of place.
+    /// Notes which batches join two packs of the `usual` inverse mass.
+    pub fn weigh(&mut self, usual: impl Fn(usize) -> bool) {
+        for batch in &mut self.aligned {
+            batch.even = batch.packs.iter().all(|&pack| usual(pack as usize));
+        }
+    }
+
+    /// Visits the links of `row`, in arrays that begin at pack `first`.
+    ///
+    /// From positions to move is a chain of some 25 instructions, each waiting for the last. Three
+    /// short loops let the processor work on several batches at once, which one long loop does not.
     #[inline(always)]
     pub fn each<S: Simd>(
         &self,
-        simd: S,
-        row: usize,
-        first: usize,
-        mut visit: impl FnMut(Links<S>),
+        (simd, row, first): (S, usize, usize),
+        x: &mut [Triple],
+        Lengths(squares, inverses): &mut Lengths,
+        mut visit: impl FnMut(&mut [Triple], Links<S>),
     ) {
-        let ((aligned, scattered), rest) = (self.of_row(row), F::splat(simd, self.rest));
-        for batch in aligned {
-            let (a, b) = (batch.packs[0] as usize - first, batch.packs[1] as usize - first);
-            let (a, whole) = (Place::Whole(a), Mask::from_bitmask(simd, batch.lanes.into()));
-            if batch.turned == 0 {
-                visit(Links { a, b: Place::Whole(b), rest, whole });
-            } else {
-                visit(Links { a, b: Place::Turned(b), rest, whole });
+        let (mut start, end) = (self.starts[row], self.starts[row + 1]);
+        while start < end {
+            let run = start..end.min(start + RUN);
+            self.places(simd, run.clone(), first, #[inline(always)] |k, links| {
+                let d = links.span(x);
+                squares[k % RUN].set(d.dot(d));
+            });
+            for (square, inverse) in squares.iter().zip(&mut *inverses).take(run.len()) {
+                inverse.set(inverse_length(square.get(simd)));
             }
+            self.places(simd, run, first, #[inline(always)] |k, links| {
+                let (square, inverse) = (squares[k % RUN].get(simd), inverses[k % RUN].get(simd));
+                visit(x, Links { square, inverse, ..links });
+            });
+            start += RUN;
         }
-        for Scattered { slots: [a, b], rest, lanes } in scattered {
+    }
+
+    /// Each call of `visit` here is compiled apart, for its own kinds of place.
+    #[inline(always)]
+    fn places<S: Simd>(&self, simd: S, run: Range<usize>, first: usize, mut visit: impl FnMut(usize, Links<S>)) {
+        let (square, inverse) = (F::splat(simd, 0.0), F::splat(simd, 0.0));
+        if let Some(aligned) = self.aligned.get(run.clone()) {
+            let rest = F::splat(simd, self.rest);
+            for (k, &Aligned { packs: [a, b], turned, lanes, even }) in aligned.iter().enumerate() {
+                let (a, b) = (Place::Whole(a as usize - first), b as usize - first);
+                let whole = Mask::from_bitmask(simd, lanes.into());
+                let links = Links { a, b: Place::Whole(b), rest, whole, even, square, inverse };
+                if turned == 0 {
+                    visit(k, links);
+                } else {
+                    visit(k, Links { b: Place::Turned(b), ..links });
+                }
+            }
+            return;
+        }
+        for (k, Scattered { slots: [a, b], rest, lanes }) in self.scattered[run].iter().enumerate() {
             let (a, b) = (Place::Scattered(a, first), Place::Scattered(b, first));
-            let whole = Mask::from_bitmask(simd, (*lanes).into());
-            visit(Links { a, b, rest: F::load_array_ref(simd, rest), whole });
+            let (rest, whole) = (F::load_array_ref(simd, rest), Mask::from_bitmask(simd, (*lanes).into()));
+            visit(k, Links { a, b, rest, whole, even: false, square, inverse });
         }
     }
 }
@@ -239,15 +285,15 @@ impl Batches<3> {
     /// Visits the corners of the triangles of `row`, and says which triangles are whole.
     #[inline(always)]
     pub fn each(&self, row: usize, first: usize, mut visit: impl FnMut([Place; 3], u8)) {
-        let (aligned, scattered) = self.of_row(row);
-        for batch in aligned {
+        let run = self.starts[row]..self.starts[row + 1];
+        for batch in self.aligned.get(run.clone()).unwrap_or_default() {
             let corner = |k: usize| match batch.turned >> k & 1 {
                 0 => Place::Whole(batch.packs[k] as usize - first),
                 _ => Place::Turned(batch.packs[k] as usize - first),
             };
             visit([corner(0), corner(1), corner(2)], batch.lanes);
         }
-        for batch in scattered {
+        for batch in self.scattered.get(run).unwrap_or_default() {
             let corner = |k: usize| Place::Scattered(&batch.slots[k], first);
             visit([corner(0), corner(1), corner(2)], batch.lanes);
         }

@@ -3,6 +3,7 @@
 
 use super::band::{At, Band};
 use super::lanes::{F, LANES, Mask, V, only};
+use crate::contact::impact::TOUCHING;
 use crate::contact::position::Pushes;
 use crate::contact::{Material, Obstacle, Shape};
 use crate::{Flow, System, Vec3};
@@ -42,6 +43,7 @@ fn distance<S: Simd>(simd: S, shape: &Shape, d: V<S>) -> (F<S>, V<S>) {
 struct Touch<S: Simd> {
     /// How far in, or zero.
     depth: F<S>,
+    touching: Mask<S>,
     normal: V<S>,
     velocity: V<S>,
     friction: F<S>,
@@ -105,32 +107,42 @@ impl Band {
         let (zero, none) = (F::splat(simd, 0.0), V::zero(simd));
         let mut touch = Touch {
             depth: zero,
+            touching: Mask::splat(simd, false),
             normal: none,
             velocity: none,
             friction: zero,
             restitution: zero,
             hard: 0,
         };
-        let mut any = 0;
+        // The lanes that meet a surface, and the gap to the nearest that each does not meet.
+        let (mut any, mut second) = (0, F::splat(simd, f64::INFINITY));
         for obstacle in &at.job.obstacles {
             let (gap, normal, from, near) = self.approach(at, k, x, obstacle);
+            let meets = near & gap.simd_le(at.job.resting.distance);
+            second = meets.select(second, second.min(gap));
             if !near.any_true() {
                 continue;
             }
             // If the normal has turned much since the start, it may have gone deep or through.
             let gentle = distance(simd, &obstacle.shape, from).1.dot(normal).simd_gt(0.995);
-            let meets = near & gap.simd_le(at.job.resting.distance);
             let taken = if obstacle.material.sticky.is_some() { u64::MAX } else { any };
             touch.hard |= (near & !gentle).to_bitmask() | meets.to_bitmask() & taken;
             any |= meets.to_bitmask();
             let Material { friction, restitution, .. } = obstacle.material;
             touch.depth = meets.select((-gap).max(0.0), touch.depth);
+            touch.touching |= meets & gap.simd_le(TOUCHING);
             touch.normal = normal.or(meets, touch.normal);
             touch.velocity = V::all(simd, obstacle.velocity).or(meets, touch.velocity);
             touch.friction = meets.select(F::splat(simd, friction), touch.friction);
             touch.restitution = meets.select(F::splat(simd, restitution), touch.restitution);
         }
-        touch.depth = only(Mask::from_bitmask(simd, !touch.hard), touch.depth);
+        if any != 0 && at.job.obstacles.len() > 1 {
+            // The push out of one surface, with its friction, may lead into another.
+            let slack = touch.depth.mul_add(touch.friction, touch.depth);
+            touch.hard |= slack.simd_gt(second).to_bitmask();
+        }
+        touch.touching &= Mask::from_bitmask(simd, !touch.hard);
+        touch.depth = only(touch.touching, touch.depth);
         if any | touch.hard == 0 { None } else { Some(touch) }
     }
 
@@ -142,7 +154,7 @@ impl Band {
             let Some(touch) = self.touch(at, k, x) else { continue };
             self.x[k].set(x.plus(touch.depth, touch.normal));
             for lane in (0..LANES).filter(|lane| touch.hard >> lane & 1 == 1) {
-                self.rub_alone(at, k, lane, false);
+                self.push_out_alone(at, k, lane);
             }
             let pushed = self.pushed[k].get(simd) + (self.x[k].get(simd) - x);
             self.pushed[k].set(pushed);
@@ -166,7 +178,7 @@ impl Band {
             let mut projected = (v - free_v.get(simd)) * (1.0 / h);
             if let Some(touch) = &touch {
                 let (across, pushed) =
-                    (touch.normal.dot(before - touch.velocity), touch.depth.simd_gt(0.0));
+                    (touch.normal.dot(before - touch.velocity), touch.touching);
                 // As in `set_bounce`.
                 let (e, one) = (touch.restitution, F::splat(simd, 1.0));
                 let fall = V::all(simd, at.job.world.gravity).dot(touch.normal).abs() * (1.5 * h);
@@ -176,7 +188,10 @@ impl Band {
                 let short = least - touch.normal.dot(v - touch.velocity);
                 let bounce = touch.push(only(pushed, short.max(0.0)), v - touch.velocity);
                 (v, push) = (v + bounce, bounce.plus(1.0 / h, push));
-                projected = none.or(pushed & across.simd_lt(-slowest), projected);
+                if !self.projected.is_empty() {
+let free = self.f[k].get(simd) * self.w[k].get(simd);
+projected = (none - free).or(pushed & across.simd_lt(-slowest), projected);
+}
                 // As in `Contact::work`.
                 let impulse = push * self.mass[k].get(simd);
                 lost -= impulse.dot((before + v) * 0.5 - touch.velocity);
@@ -196,18 +211,14 @@ impl Band {
         self.tally(at).flow += Flow { lost: lost.reduce_sum(), input: input.reduce_sum() };
     }
 
-    /// Moves one particle out of the obstacles by the plain code, with their friction and glue if
-    /// they are `rough`.
+    /// Hands one particle to the plain code, with the obstacles where they are now.
     #[inline(never)]
-    fn rub_alone(&mut self, at: &At, k: usize, lane: usize, rough: bool) {
-        let Lone { system, pushes } = &mut self.lone;
+    fn single_out(&mut self, at: &At, k: usize, lane: usize) -> (&mut Lone, [Vec3; 1]) {
+        let system = &mut self.lone.system;
         (system.world, system.resting) = (at.job.world, at.job.resting);
         system.obstacles.clone_from(&at.job.obstacles);
         for obstacle in &mut system.obstacles {
             obstacle.center += at.elapsed * obstacle.velocity;
-            if !rough {
-                obstacle.material = Material::default();
-            }
         }
         let one = &mut system.particles;
         if one.is_empty() {
@@ -215,22 +226,32 @@ impl Band {
         }
         (one.x[0], one.radius[0]) = (self.x[k].lane(lane), self.radius[k].0[lane]);
         (one.mass[0], one.w[0]) = (self.mass[k].0[lane], self.w[k].0[lane]);
-        pushes.rub(system, &[self.start_x[k].lane(lane)], at.h);
-        self.x[k].set_lane(lane, system.particles.x[0]);
+        (&mut self.lone, [self.start_x[k].lane(lane)])
+    }
+
+    #[inline(never)]
+    fn push_out_alone(&mut self, at: &At, k: usize, lane: usize) {
+        let (Lone { system, pushes }, start) = self.single_out(at, k, lane);
+        pushes.push_out(system, &start, at.h);
+        let x = system.particles.x[0];
+        pushes.rub(system, &start, at.h); // only so that it forgets the push
+        self.x[k].set_lane(lane, x);
     }
 
     #[inline(never)]
     fn settle_alone(&mut self, at: &At, k: usize, lane: usize, free_v: Vec3) {
-        self.rub_alone(at, k, lane, true);
+        let (_, start) = self.single_out(at, k, lane);
         let Lone { system, pushes } = &mut self.lone;
-        let v = (system.particles.x[0] - self.start_x[k].lane(lane)) / at.h;
+        pushes.rub(system, &start, at.h);
+        self.x[k].set_lane(lane, system.particles.x[0]);
+        let v = (system.particles.x[0] - start[0]) / at.h;
         system.particles.v[0] = v;
         let work = pushes.bounce(system, &at.job.method, &[self.start_v[k].lane(lane)], 0.0);
         self.v[k].set_lane(lane, system.particles.v[0]);
         self.pushed[k].set_lane(lane, pushes.contacts.iter().map(|contact| contact.push).sum());
         if let Some(projected) = self.projected.get_mut(k) {
             let impact = pushes.contacts.iter().any(|c| c.across < -system.resting.speed);
-            projected.set_lane(lane, if impact { Vec3::zeros() } else { (v - free_v) / at.h });
+            projected.set_lane(lane, if impact { -self.w[k].0[lane] * self.f[k].lane(lane) } else { (v - free_v) / at.h });
         }
         self.tally(at).flow += work;
     }

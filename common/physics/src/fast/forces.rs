@@ -34,27 +34,20 @@ impl Band {
     /// `Cloth::spring_forces`. Returns the power of the dampers.
     #[inline(always)]
     fn spring_forces<S: Simd>(&mut self, simd: S, at: &At) -> f64 {
-        let (x, v, f) = (&self.x[..], &self.v[..], &mut self.f[..]);
-        let mut lost = F::splat(simd, 0.0);
+        let (x, v, f) = (&mut self.x[..], &self.v[..], &mut self.f[..]);
+        let (row, mut lost) = ((simd, at.row, self.first), F::splat(simd, 0.0));
         for colour in &at.job.plan.colours {
             let (ks, kd) = (colour.settings.stiffness, colour.settings.damping);
-            colour.links.each(
-                simd,
-                at.row,
-                self.first,
-                #[inline(always)]
-                |links| {
-                    let (length, n) = links.span(x).polar();
-                    let mut tension = only(links.whole, (length - links.rest) * ks);
-                    if kd != 0.0 {
-                        let c_dot = only(links.whole, n.dot(links.span(v)));
-                        tension = c_dot.mul_add(kd, tension);
-                        lost = (c_dot * kd).mul_add(c_dot, lost);
-                    }
-                    links.a.add(f, tension, n);
-                    links.b.add(f, -tension, n);
-                },
-            );
+            colour.links.each(row, x, &mut self.lengths, #[inline(always)] |x, links| {
+                let (d, mut tension) = (links.span(x), links.stretch() * ks);
+                if kd != 0.0 {
+                    let c_dot = only(links.whole, d.dot(links.span(v)) * links.inverse);
+                    tension = c_dot.mul_add(kd, tension);
+                    lost = (c_dot * kd).mul_add(c_dot, lost);
+                }
+                links.a.add(f, tension * links.inverse, d);
+                links.b.add(f, -(tension * links.inverse), d);
+            });
         }
         lost.reduce_sum()
     }
@@ -87,19 +80,12 @@ impl Band {
     /// `Cloth::damper_power`, for one substep.
     #[inline(always)]
     pub fn dampers<S: Simd>(&mut self, simd: S, at: &At) {
-        let mut power = F::splat(simd, 0.0);
+        let (row, mut power) = ((simd, at.row, self.first), F::splat(simd, 0.0));
         for colour in at.job.plan.colours.iter().filter(|colour| colour.settings.damping > 0.0) {
-            colour.links.each(
-                simd,
-                at.row,
-                self.first,
-                #[inline(always)]
-                |links| {
-                    let n = links.span(&self.x).polar().1;
-                    let c_dot = only(links.whole, n.dot(links.span(&self.v)));
-                    power = (c_dot * colour.settings.damping).mul_add(c_dot, power);
-                },
-            );
+            colour.links.each(row, &mut self.x, &mut self.lengths, #[inline(always)] |x, links| {
+                let c_dot = only(links.whole, links.span(x).dot(links.span(&self.v)) * links.inverse);
+                power = (c_dot * colour.settings.damping).mul_add(c_dot, power);
+            });
         }
         self.tally(at).flow.lost += power.reduce_sum() * at.h;
     }
@@ -115,18 +101,13 @@ impl Band {
             (kinetic, gravitational) =
                 (m.mul_add(v.dot(v), kinetic), m.mul_add(fall, gravitational));
         }
+        let (row, one) = ((simd, at.row, self.first), F::splat(simd, 1.0));
         for colour in &at.job.plan.colours {
-            colour.links.each(
-                simd,
-                at.row,
-                self.first,
-                #[inline(always)]
-                |links| {
-                    let c = only(links.whole, links.span(&self.x).polar().0 - links.rest);
-                    elastic = (c * colour.settings.stiffness).mul_add(c, elastic);
-                    (error, strain) = (error.max(c.abs()), strain.max(c / links.rest));
-                },
-            );
+            colour.links.each(row, &mut self.x, &mut self.lengths, #[inline(always)] |_, links| {
+                let c = links.stretch();
+                elastic = (c * colour.settings.stiffness).mul_add(c, elastic);
+                (error, strain) = (error.max(c.abs()), strain.max(c * (one / links.rest)));
+            });
         }
         let (springs, tally) = (at.job.plan.springs, self.tally(at));
         tally.energy = Energy {

@@ -105,7 +105,7 @@ impl<S: Simd> V<S> {
     #[inline(always)]
     pub fn polar(self) -> (F<S>, Self) {
         let square = self.dot(self);
-        let inverse = only(square.simd_gt(TINY * TINY), inverse_root(square));
+        let inverse = inverse_length(square);
         (square * inverse, self * inverse)
     }
 }
@@ -141,29 +141,16 @@ pub(super) fn only<S: Simd>(mask: Mask<S>, value: F<S>) -> F<S> {
     mask.select(value, F::splat(value.simd, 0.0))
 }
 
-/// 1/√q.
+/// 1/|d| from |d|², or zero if d has no direction that we trust.
 #[inline(always)]
-pub(super) fn inverse_root<S: Simd>(q: F<S>) -> F<S> {
-    refined_estimate(q).unwrap_or_else(
-        #[inline(always)]
-        || F::splat(q.simd, 1.0) / q.sqrt(),
-    )
-}
-
-/// C / (|d| w) for a link with d·d = `q`. Roots and divisions set the pace of a whole step.
-#[inline(always)]
-pub(super) fn stretch_over<S: Simd>(q: F<S>, rest: F<S>, w: F<S>) -> F<S> {
-    if let Some(inverse) = refined_estimate(q) {
-        return inverse.mul_add(-rest, 1.0) / w;
-    }
-    let length = q.sqrt();
-    (length - rest) / (length * w)
+pub(super) fn inverse_length<S: Simd>(square: F<S>) -> F<S> {
+    only(square.simd_gt(TINY * TINY), inverse_root(square))
 }
 
 /// AVX-512 estimates y ≈ 1/√q to 14 bits. With e = 1 − q y², the series for y/√(1 − e) then gives
 /// the full 53, sooner than a root and a division would.
 #[inline(always)]
-fn refined_estimate<S: Simd>(q: F<S>) -> Option<F<S>> {
+fn inverse_root<S: Simd>(q: F<S>) -> F<S> {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = q.simd.level().as_avx512() {
         fearless_simd::kernel!(
@@ -175,8 +162,7 @@ fn refined_estimate<S: Simd>(q: F<S>) -> Option<F<S>> {
         );
         let y = F::load_array(q.simd, estimate(avx512, q.to_array()));
         let e = (q * y).mul_add(-y, 1.0);
-        return Some((y * e).mul_add(e.mul_add(5.0 / 16.0, 3.0 / 8.0).mul_add(e, 0.5), y));
+        return (y * e).mul_add(e.mul_add(5.0 / 16.0, 3.0 / 8.0).mul_add(e, 0.5), y);
     }
-    let _ = q;
-    None
+    F::splat(q.simd, 1.0) / q.sqrt()
 }

@@ -147,7 +147,7 @@ impl Fast {
             true => Arc::new(Layout::new(cloth, system.particles.len())),
             false => job.plan.layout.clone(),
         };
-        job.plan = Arc::new(Plan::new(cloth, layout.clone()));
+        job.plan = Arc::new(Plan::new(cloth, &system.particles.w, layout.clone()));
         job.tethered = !work.relax.tethers.0.is_empty();
         job.update(system, method);
 

@@ -1,7 +1,7 @@
 //! The cloth's links and triangles in batches. It is made again after each cut.
 
 use super::batch::Batches;
-use super::layout::Layout;
+use super::layout::{EMPTY, Layout};
 use crate::cloth::{Cloth, LinkSettings, Model};
 use std::ops::Range;
 use std::sync::Arc;
@@ -27,12 +27,16 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(cloth: &Cloth, layout: Arc<Layout>) -> Self {
+    pub fn new(cloth: &Cloth, w: &[f64], layout: Arc<Layout>) -> Self {
         let colours = cloth.active_groups().map(|group| Colour {
             links: Batches::new(&layout, group.links.iter().map(|l| ([l.a, l.b], l.rest))),
             settings: cloth.kinds[group.kind as usize],
         });
-        let colours: Vec<Colour> = colours.collect();
+        let mut colours: Vec<Colour> = colours.collect();
+        let usual = w[..cloth.particle_count()].iter().copied().find(|&w| w > 0.0);
+        let is_usual = |&i: &u32| i == EMPTY || Some(w[i as usize]) == usual;
+        let even: Vec<bool> = layout.particles.iter().map(|pack| pack.iter().all(is_usual)).collect();
+        colours.iter_mut().for_each(|colour| colour.links.weigh(|pack| even[pack]));
         let blown = if cloth.wind.is_some() { cloth.triangles() } else { &[] };
         let reach = |colours: &[Colour]| colours.iter().map(|c| c.links.reach).max().unwrap_or(0);
         // The order of two links matters only if they share a particle. So colours may go together

@@ -2,15 +2,13 @@
 
 use super::band::{At, Band};
 use super::batch::Links;
-use super::lanes::{Eight, F, Mask, Triple, V, inverse_root, only, stretch_over};
-use crate::constraints::TINY;
+use super::lanes::{Eight, F, Mask, Triple, V, inverse_length, only};
 use crate::solver::relax::Compliant;
 use crate::{Solver, Vec3};
 use fearless_simd::prelude::*;
 
-/// The positions that a pass moves, and the work that the hand does on a pin meanwhile.
+/// What a pass needs to move the positions, and the work that the hand does on a pin meanwhile.
 struct Mover<'a, S: Simd> {
-    x: &'a mut [Triple],
     w: &'a [Eight],
     /// The pack and lane of the dragged pin, if it is near, and its velocity.
     pin: Option<((usize, usize), Vec3)>,
@@ -24,11 +22,12 @@ impl<S: Simd> Mover<'_, S> {
         (links.a.numbers(self.effort.simd, self.w), links.b.numbers(self.effort.simd, self.w))
     }
 
-    /// Draws the ends together by k d, times their inverse masses `wa` and `wb`.
+    /// Draws the ends together by k d, times their inverse masses.
     #[inline(always)]
-    fn pull(&mut self, links: Links<S>, (wa, wb): (F<S>, F<S>), k: F<S>, d: V<S>) {
-        links.a.add(self.x, wa * k, d);
-        links.b.add(self.x, -(wb * k), d);
+    fn pull(&mut self, x: &mut [Triple], links: Links<S>, k: F<S>, d: V<S>) {
+        let (wa, wb) = self.inverse_masses(links);
+        links.a.add(x, wa * k, d);
+        links.b.add(x, -(wb * k), d);
         if let Some((pin, velocity)) = self.pin {
             let power = k * d.dot(V::all(k.simd, velocity));
             self.effort += only(links.b.lanes_at(k.simd, pin), power);
@@ -37,30 +36,31 @@ impl<S: Simd> Mover<'_, S> {
     }
 
     #[inline(always)]
-    fn rigid(&mut self, links: Links<S>, rigidity: f64) {
-        let (d, (wa, wb)) = (links.span(self.x), self.inverse_masses(links));
-        let (square, w) = (d.dot(d), wa + wb);
-        let acts = links.whole & square.simd_gt(TINY * TINY) & w.simd_gt(0.0);
-        self.pull(links, (wa, wb), only(acts, stretch_over(square, links.rest, w) * rigidity), d);
+    fn rigid(&mut self, x: &mut [Triple], links: Links<S>, rigidity: f64) {
+        let (d, acts) = (links.span(x), links.whole & links.inverse.simd_gt(0.0));
+        // Each end goes half way: rigidity × C / (2 |d|).
+        let half = links.inverse.mul_add(links.rest * (-0.5 * rigidity), 0.5 * rigidity);
+        if links.even {
+            let k = only(acts, half);
+            links.a.add(x, k, d);
+            links.b.add(x, -k, d);
+        } else {
+            let (wa, wb) = self.inverse_masses(links);
+            self.pull(x, links, only(acts & (wa + wb).simd_gt(0.0), half * 2.0 / (wa + wb)), d);
+        }
     }
 
     /// `Compliant::change`, and the move that follows. Returns the new λ.
     #[inline(always)]
-    fn compliant(
-        &mut self,
-        links: Links<S>,
-        spring: Compliant,
-        start: &[Triple],
-        lambda: F<S>,
-    ) -> F<S> {
-        let (d, (wa, wb)) = (links.span(self.x), self.inverse_masses(links));
-        let (length, n) = d.polar();
-        let mut excess = (length - links.rest).mul_add(spring.ks_h2, lambda);
+    fn compliant(&mut self, x: &mut [Triple], links: Links<S>, spring: Compliant, start: &[Triple], lambda: F<S>) -> F<S> {
+        let (d, (wa, wb)) = (links.span(x), self.inverse_masses(links));
+        let softness = F::splat(wa.simd, 1.0) / (wa + wb).mul_add(spring.ks_h2 + spring.kd_h, 1.0);
+        let mut excess = links.stretch().mul_add(spring.ks_h2, lambda);
         if spring.kd_h != 0.0 {
-            excess = n.dot(d - links.span(start)).mul_add(spring.kd_h, excess);
+            excess = d.dot(d - links.span(start)).mul_add(links.inverse * spring.kd_h, excess);
         }
-        let k = only(links.whole, excess / (wa + wb).mul_add(spring.ks_h2 + spring.kd_h, 1.0));
-        self.pull(links, (wa, wb), k, n);
+        let k = only(links.whole, excess * softness);
+        self.pull(x, links, k * links.inverse, d);
         lambda - k
     }
 }
@@ -71,42 +71,30 @@ impl Band {
         let (plan, zero) = (&*at.job.plan, F::splat(simd, 0.0));
         let (colours, reach) = plan.sweeps[sweep].clone();
         let pin = at.held_within(reach).zip(at.job.dragging);
-        let mut mover = Mover { x: &mut self.x, w: &self.w[..], pin, effort: zero };
-        for (colour, lambdas) in plan.colours[colours.clone()].iter().zip(&mut self.lambda[colours])
-        {
+        let mut mover = Mover { w: &self.w[..], pin, effort: zero };
+        let (x, row) = (&mut self.x[..], (simd, at.row, self.first));
+        for (colour, lambdas) in plan.colours[colours.clone()].iter().zip(&mut self.lambda[colours]) {
             let (batches, settings) = (&colour.links, colour.settings);
             if plan.springs {
                 let spring = Compliant::new(settings.stiffness, settings.damping, at.h);
                 // With a single pass there is no λ to keep.
                 let before = batches.starts[at.row] - batches.starts[self.rows.start];
-                let mut lambdas = lambdas.iter_mut().skip(before);
-                batches.each(
-                    simd,
-                    at.row,
-                    self.first,
-                    #[inline(always)]
-                    |links| {
-                        let kept = lambdas.next();
-                        let so_far = match &kept {
-                            Some(kept) if !first_pass => kept.get(simd),
-                            _ => zero,
-                        };
-                        let lambda = mover.compliant(links, spring, &self.start_x, so_far);
-                        if let Some(kept) = kept {
-                            kept.set(lambda);
-                        }
-                    },
-                );
+                let mut lambdas = lambdas.get_mut(before..).unwrap_or_default().iter_mut();
+                batches.each(row, x, &mut self.lengths, #[inline(always)] |x, links| {
+                    let kept = lambdas.next();
+                    let so_far = match &kept {
+                        Some(kept) if !first_pass => kept.get(simd),
+                        _ => zero,
+                    };
+                    let lambda = mover.compliant(x, links, spring, &self.start_x, so_far);
+                    if let Some(kept) = kept {
+                        kept.set(lambda);
+                    }
+                });
             } else {
                 let xpbd = at.job.method.solver == Solver::Xpbd;
                 let rigidity = if xpbd { 1.0 } else { settings.rigidity };
-                batches.each(
-                    simd,
-                    at.row,
-                    self.first,
-                    #[inline(always)]
-                    |links| mover.rigid(links, rigidity),
-                );
+                batches.each(row, x, &mut self.lengths, #[inline(always)] |x, links| mover.rigid(x, links, rigidity));
             }
         }
         if pin.is_some() {
@@ -150,7 +138,7 @@ impl Band {
                 }
                 let square = d.dot(d);
                 let taut = free & square.simd_gt(length * length);
-                let share = only(taut, length.mul_sub(inverse_root(square), 1.0));
+                let share = only(taut, length.mul_sub(inverse_length(square), 1.0));
                 x = x.plus(share, d);
                 if dragged != 0 {
                     effort += only(moving, share * self.mass[k].get(simd) * d.dot(velocity));

@@ -5,6 +5,7 @@
 
 use super::Workspace;
 use super::relax::relax;
+use crate::verlet::Verlet;
 use crate::{Flow, Integrator, Method, State, System, Vec3};
 
 pub(super) fn step(work: &mut Workspace, system: &mut System, method: &Method, t: f64) -> Flow {
@@ -27,13 +28,13 @@ pub(super) fn step(work: &mut Workspace, system: &mut System, method: &Method, t
 
     // 3. Verlet's velocity needs the acceleration at the new position, the move back included.
     if verlet {
-        let projected = &mut work.integrators.verlet.projected;
+        let Verlet { projected, a: free, .. } = &mut work.integrators.verlet;
         for (i, a) in projected.iter_mut().enumerate() {
             *a = (system.particles.x[i] - work.relax.free_x[i]) * (1.0 / (h * h));
         }
-        // An impact is over at once. It is no steady force to carry into the next half step.
+        // An impact is over at once. The velocity that it left needs no further half step.
         for contact in work.pushes.contacts.iter().filter(|c| c.across < -system.resting.speed) {
-            projected[contact.particle] = Vec3::zeros();
+            projected[contact.particle] = -free[contact.particle];
         }
         flow += system
             .stepping(t, h, |system, step| work.integrators.verlet.finish(step, free_fall(system)));
