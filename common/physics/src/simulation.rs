@@ -63,7 +63,7 @@ impl Simulation {
         Ok(Self {
             accounts: Accounts::open(energy, weight * (high - low).norm()),
             constraint_error: system.constraint_error(),
-            collider: Collider::default(),
+            collider: Default::default(),
             hardware: Hardware::default(),
             fast: Fast::new(&system, &method, Hardware::default()),
             epoch: (0.0, 0),

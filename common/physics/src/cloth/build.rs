@@ -39,7 +39,7 @@ impl Cloth {
                 let mut links = Vec::new();
                 for j in 0..rows - to[1] {
                     for i in 0..columns - to[0].max(from[0]) {
-                        let turn = if to[1] == 0 { i / to[0] } else { j / to[1] };
+                        let turn = j.checked_div(to[1]).unwrap_or_else(|| i / to[0]);
                         if turn % 2 == colour {
                             let [a, b] = [from, to].map(|[di, dj]| index(i + di, j + dj));
                             links.push(Link { a, b, rest });

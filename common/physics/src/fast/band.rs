@@ -11,7 +11,7 @@ use super::lanes::{Eight, LANES, Triple};
 use super::layout::{EMPTY, Layout};
 use crate::cloth::tethers::{TIES, Tethers};
 use crate::{Energy, Flow, Integrator, Particles, Vec3};
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use std::ops::Range;
 
 /// The sums over one row. Rows are added up in order, so the bands leave no trace in the rounding.
@@ -227,7 +227,15 @@ impl Band {
 
     /// Does the job.
     pub fn run(&mut self, job: &Job, level: Level) {
-        dispatch!(level, simd => self.sweep(simd, job));
+        // `dispatch!` would also compile every stage for SSE4.2, and lengthen the build for nothing.
+        #[cfg(target_arch = "x86_64")]
+        match (level.as_avx512(), level.as_avx2(), level.as_sse2()) {
+            (Some(simd), ..) => self.sweep(simd, job),
+            (_, Some(simd), _) => self.sweep(simd, job),
+            (.., simd) => self.sweep(simd.expect("every x86-64 has SSE2"), job),
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        fearless_simd::dispatch!(level, simd => self.sweep(simd, job));
     }
 
     /// All the stages go down the band together, each as close behind the one before as its reach
@@ -265,7 +273,11 @@ impl Band {
         }
         macro_rules! stage {
             ($call:expr) => {
-                apart(simd, #[inline(always)] || $call)
+                apart(
+                    simd,
+                    #[inline(always)]
+                    || $call,
+                )
             };
         }
         match op {
@@ -274,7 +286,9 @@ impl Band {
             Op::Predict { field, settle } => stage!(self.predict(simd, at, field, settle)),
             Op::Advance => stage!(self.advance(simd, at)),
             Op::Finish => stage!(self.finish(simd, at)),
-            Op::Slope { first, weight, ahead } => stage!(self.slope(simd, at, first, weight, ahead)),
+            Op::Slope { first, weight, ahead } => {
+                stage!(self.slope(simd, at, first, weight, ahead))
+            }
             Op::Hold { first_pass } => stage!(self.hold(simd, at, first_pass)),
             Op::Relax { sweep, first_pass } => stage!(self.relax(simd, at, sweep, first_pass)),
             Op::PushOut => stage!(self.push_out(simd, at)),

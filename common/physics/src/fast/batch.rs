@@ -21,32 +21,55 @@ fn pack_and_lane(slot: u32, first: usize) -> (usize, usize) {
     (slot as usize / LANES - first, slot as usize % LANES)
 }
 
+// A mesh is read and written lane by lane. That needs no copy for each instruction set.
+#[inline(never)]
+fn gather(slots: &[u32; LANES], first: usize, all: &[Triple], into: &mut Triple) {
+    for (to, &slot) in slots.iter().enumerate() {
+        let (pack, lane) = pack_and_lane(slot, first);
+        into.set_lane(to, all[pack].lane(lane));
+    }
+}
+
+#[inline(never)]
+fn gather_numbers(slots: &[u32; LANES], first: usize, all: &[Eight]) -> Eight {
+    Eight(slots.map(|slot| pack_and_lane(slot, first)).map(|(pack, lane)| all[pack].0[lane]))
+}
+
+#[inline(never)]
+fn scatter(slots: &[u32; LANES], first: usize, all: &mut [Triple], change: &Triple) {
+    for (from, &slot) in slots.iter().enumerate() {
+        let (pack, lane) = pack_and_lane(slot, first);
+        let sum = all[pack].lane(lane) + change.lane(from);
+        all[pack].set_lane(lane, sum);
+    }
+}
+
+#[inline(never)]
+fn lanes_with(slots: &[u32; LANES], slot: usize) -> u64 {
+    (0..LANES).map(|lane| u64::from(slots[lane] as usize == slot) << lane).sum()
+}
+
 impl Place<'_> {
     #[inline(always)]
-    fn read<'a, S: Simd>(self, simd: S, pack: impl Fn(usize) -> &'a Eight) -> F<S> {
+    pub fn numbers<S: Simd>(self, simd: S, all: &[Eight]) -> F<S> {
         match self {
-            Self::Whole(k) => pack(k).get(simd),
-            Self::Turned(k) => pack(k).get(simd).rotate_elements_left::<1>(),
-            Self::Scattered(slots, first) => {
-                let mut values = [0.0; LANES];
-                for (value, &slot) in values.iter_mut().zip(slots) {
-                    let (k, lane) = pack_and_lane(slot, first);
-                    *value = pack(k).0[lane];
-                }
-                F::load_array(simd, values)
-            }
+            Self::Whole(pack) => all[pack].get(simd),
+            Self::Turned(pack) => all[pack].get(simd).slide::<1>(all[pack].get(simd)),
+            Self::Scattered(slots, first) => gather_numbers(slots, first, all).get(simd),
         }
     }
 
     #[inline(always)]
-    pub fn numbers<S: Simd>(self, simd: S, all: &[Eight]) -> F<S> {
-        self.read(simd, |k| &all[k])
-    }
-
-    #[inline(always)]
     pub fn vectors<S: Simd>(self, simd: S, all: &[Triple]) -> V<S> {
-        let x = self.read(simd, |k| &all[k].0[0]);
-        V(x, self.read(simd, |k| &all[k].0[1]), self.read(simd, |k| &all[k].0[2]))
+        match self {
+            Self::Whole(pack) => all[pack].get(simd),
+            Self::Turned(pack) => all[pack].get(simd).turned::<1>(),
+            Self::Scattered(slots, first) => {
+                let mut gathered = Triple::default();
+                gather(slots, first, all, &mut gathered);
+                gathered.get(simd)
+            }
+        }
     }
 
     /// Adds k d to the vectors here.
@@ -58,18 +81,13 @@ impl Place<'_> {
                 all[pack].set(sum);
             }
             Self::Turned(pack) => {
-                let V(x, y, z) = self.vectors(k.simd, all).plus(k, d);
-                let (x, y) = (x.rotate_elements_right::<1>(), y.rotate_elements_right::<1>());
-                all[pack].set(V(x, y, z.rotate_elements_right::<1>()));
+                let sum = all[pack].get(k.simd).turned::<1>().plus(k, d);
+                all[pack].set(sum.turned::<7>());
             }
             Self::Scattered(slots, first) => {
                 let mut change = Triple::default();
                 change.set(d * k);
-                for (from, &slot) in slots.iter().enumerate() {
-                    let (pack, lane) = pack_and_lane(slot, first);
-                    let sum = all[pack].lane(lane) + change.lane(from);
-                    all[pack].set_lane(lane, sum);
-                }
+                scatter(slots, first, all, &change);
             }
         }
     }
@@ -80,9 +98,7 @@ impl Place<'_> {
         let bits = match self {
             Self::Whole(k) => u64::from(k == pack) << lane,
             Self::Turned(k) => u64::from(k == pack) << lane >> 1,
-            Self::Scattered(slots, first) => (0..LANES)
-                .map(|k| u64::from(pack_and_lane(slots[k], first) == (pack, lane)) << k)
-                .sum(),
+            Self::Scattered(slots, first) => lanes_with(slots, (first + pack) * LANES + lane),
         };
         Mask::from_bitmask(simd, bits)
     }
@@ -240,24 +256,43 @@ impl Batches<2> {
         let (mut start, end) = (self.starts[row], self.starts[row + 1]);
         while start < end {
             let run = start..end.min(start + RUN);
-            self.places(simd, run.clone(), first, #[inline(always)] |k, links| {
-                let d = links.span(x);
-                squares[k % RUN].set(d.dot(d));
-            });
+            self.places(
+                simd,
+                run.clone(),
+                first,
+                #[inline(always)]
+                |k, links| {
+                    let d = links.span(x);
+                    squares[k % RUN].set(d.dot(d));
+                },
+            );
             for (square, inverse) in squares.iter().zip(&mut *inverses).take(run.len()) {
                 inverse.set(inverse_length(square.get(simd)));
             }
-            self.places(simd, run, first, #[inline(always)] |k, links| {
-                let (square, inverse) = (squares[k % RUN].get(simd), inverses[k % RUN].get(simd));
-                visit(x, Links { square, inverse, ..links });
-            });
+            self.places(
+                simd,
+                run,
+                first,
+                #[inline(always)]
+                |k, links| {
+                    let (square, inverse) =
+                        (squares[k % RUN].get(simd), inverses[k % RUN].get(simd));
+                    visit(x, Links { square, inverse, ..links });
+                },
+            );
             start += RUN;
         }
     }
 
     /// Each call of `visit` here is compiled apart, for its own kinds of place.
     #[inline(always)]
-    fn places<S: Simd>(&self, simd: S, run: Range<usize>, first: usize, mut visit: impl FnMut(usize, Links<S>)) {
+    fn places<S: Simd>(
+        &self,
+        simd: S,
+        run: Range<usize>,
+        first: usize,
+        mut visit: impl FnMut(usize, Links<S>),
+    ) {
         let (square, inverse) = (F::splat(simd, 0.0), F::splat(simd, 0.0));
         if let Some(aligned) = self.aligned.get(run.clone()) {
             let rest = F::splat(simd, self.rest);
@@ -273,9 +308,11 @@ impl Batches<2> {
             }
             return;
         }
-        for (k, Scattered { slots: [a, b], rest, lanes }) in self.scattered[run].iter().enumerate() {
+        for (k, Scattered { slots: [a, b], rest, lanes }) in self.scattered[run].iter().enumerate()
+        {
             let (a, b) = (Place::Scattered(a, first), Place::Scattered(b, first));
-            let (rest, whole) = (F::load_array_ref(simd, rest), Mask::from_bitmask(simd, (*lanes).into()));
+            let (rest, whole) =
+                (F::load_array_ref(simd, rest), Mask::from_bitmask(simd, (*lanes).into()));
             visit(k, Links { a, b, rest, whole, even: false, square, inverse });
         }
     }

@@ -177,8 +177,7 @@ impl Band {
             let (mut v, free_v) = ((x - start) * (1.0 / h), self.v[k]);
             let mut projected = (v - free_v.get(simd)) * (1.0 / h);
             if let Some(touch) = &touch {
-                let (across, pushed) =
-                    (touch.normal.dot(before - touch.velocity), touch.touching);
+                let (across, pushed) = (touch.normal.dot(before - touch.velocity), touch.touching);
                 // As in `set_bounce`.
                 let (e, one) = (touch.restitution, F::splat(simd, 1.0));
                 let fall = V::all(simd, at.job.world.gravity).dot(touch.normal).abs() * (1.5 * h);
@@ -189,9 +188,9 @@ impl Band {
                 let bounce = touch.push(only(pushed, short.max(0.0)), v - touch.velocity);
                 (v, push) = (v + bounce, bounce.plus(1.0 / h, push));
                 if !self.projected.is_empty() {
-let free = self.f[k].get(simd) * self.w[k].get(simd);
-projected = (none - free).or(pushed & across.simd_lt(-slowest), projected);
-}
+                    let free = self.f[k].get(simd) * self.w[k].get(simd);
+                    projected = (none - free).or(pushed & across.simd_lt(-slowest), projected);
+                }
                 // As in `Contact::work`.
                 let impulse = push * self.mass[k].get(simd);
                 lost -= impulse.dot((before + v) * 0.5 - touch.velocity);
@@ -251,7 +250,14 @@ projected = (none - free).or(pushed & across.simd_lt(-slowest), projected);
         self.pushed[k].set_lane(lane, pushes.contacts.iter().map(|contact| contact.push).sum());
         if let Some(projected) = self.projected.get_mut(k) {
             let impact = pushes.contacts.iter().any(|c| c.across < -system.resting.speed);
-            projected.set_lane(lane, if impact { -self.w[k].0[lane] * self.f[k].lane(lane) } else { (v - free_v) / at.h });
+            projected.set_lane(
+                lane,
+                if impact {
+                    -self.w[k].0[lane] * self.f[k].lane(lane)
+                } else {
+                    (v - free_v) / at.h
+                },
+            );
         }
         self.tally(at).flow += work;
     }

@@ -38,16 +38,22 @@ impl Band {
         let (row, mut lost) = ((simd, at.row, self.first), F::splat(simd, 0.0));
         for colour in &at.job.plan.colours {
             let (ks, kd) = (colour.settings.stiffness, colour.settings.damping);
-            colour.links.each(row, x, &mut self.lengths, #[inline(always)] |x, links| {
-                let (d, mut tension) = (links.span(x), links.stretch() * ks);
-                if kd != 0.0 {
-                    let c_dot = only(links.whole, d.dot(links.span(v)) * links.inverse);
-                    tension = c_dot.mul_add(kd, tension);
-                    lost = (c_dot * kd).mul_add(c_dot, lost);
-                }
-                links.a.add(f, tension * links.inverse, d);
-                links.b.add(f, -(tension * links.inverse), d);
-            });
+            colour.links.each(
+                row,
+                x,
+                &mut self.lengths,
+                #[inline(always)]
+                |x, links| {
+                    let (d, mut tension) = (links.span(x), links.stretch() * ks);
+                    if kd != 0.0 {
+                        let c_dot = only(links.whole, d.dot(links.span(v)) * links.inverse);
+                        tension = c_dot.mul_add(kd, tension);
+                        lost = (c_dot * kd).mul_add(c_dot, lost);
+                    }
+                    links.a.add(f, tension * links.inverse, d);
+                    links.b.add(f, -(tension * links.inverse), d);
+                },
+            );
         }
         lost.reduce_sum()
     }
@@ -82,10 +88,17 @@ impl Band {
     pub fn dampers<S: Simd>(&mut self, simd: S, at: &At) {
         let (row, mut power) = ((simd, at.row, self.first), F::splat(simd, 0.0));
         for colour in at.job.plan.colours.iter().filter(|colour| colour.settings.damping > 0.0) {
-            colour.links.each(row, &mut self.x, &mut self.lengths, #[inline(always)] |x, links| {
-                let c_dot = only(links.whole, links.span(x).dot(links.span(&self.v)) * links.inverse);
-                power = (c_dot * colour.settings.damping).mul_add(c_dot, power);
-            });
+            colour.links.each(
+                row,
+                &mut self.x,
+                &mut self.lengths,
+                #[inline(always)]
+                |x, links| {
+                    let c_dot =
+                        only(links.whole, links.span(x).dot(links.span(&self.v)) * links.inverse);
+                    power = (c_dot * colour.settings.damping).mul_add(c_dot, power);
+                },
+            );
         }
         self.tally(at).flow.lost += power.reduce_sum() * at.h;
     }
@@ -103,11 +116,17 @@ impl Band {
         }
         let (row, one) = ((simd, at.row, self.first), F::splat(simd, 1.0));
         for colour in &at.job.plan.colours {
-            colour.links.each(row, &mut self.x, &mut self.lengths, #[inline(always)] |_, links| {
-                let c = links.stretch();
-                elastic = (c * colour.settings.stiffness).mul_add(c, elastic);
-                (error, strain) = (error.max(c.abs()), strain.max(c * (one / links.rest)));
-            });
+            colour.links.each(
+                row,
+                &mut self.x,
+                &mut self.lengths,
+                #[inline(always)]
+                |_, links| {
+                    let c = links.stretch();
+                    elastic = (c * colour.settings.stiffness).mul_add(c, elastic);
+                    (error, strain) = (error.max(c.abs()), strain.max(c * (one / links.rest)));
+                },
+            );
         }
         let (springs, tally) = (at.job.plan.springs, self.tally(at));
         tally.energy = Energy {

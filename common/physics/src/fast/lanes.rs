@@ -1,6 +1,6 @@
 //! Arithmetic on eight numbers at once. The processor does it in one, two or four instructions.
 //!
-//! Everything here must be inlined into the function that `dispatch!` compiles for each
+//! Everything here must be inlined into the function that `Simd::vectorize` compiles for each
 //! instruction set, or it would be compiled for the oldest.
 
 use crate::Vec3;
@@ -99,6 +99,12 @@ impl<S: Simd> V<S> {
     #[inline(always)]
     pub fn or(self, mask: Mask<S>, other: Self) -> Self {
         V(mask.select(self.0, other.0), mask.select(self.1, other.1), mask.select(self.2, other.2))
+    }
+
+    /// With lane `BY` brought round to the front.
+    #[inline(always)]
+    pub fn turned<const BY: usize>(self) -> Self {
+        V(self.0.slide::<BY>(self.0), self.1.slide::<BY>(self.1), self.2.slide::<BY>(self.2))
     }
 
     /// The length and the direction, which is zero where the length is.

@@ -58,7 +58,7 @@ pub struct Hardware {
 impl Hardware {
     /// The instruction set, and the name of the path that uses it.
     fn instructions(self) -> (Level, &'static str) {
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        #[cfg(target_arch = "x86_64")]
         {
             let (best, bits) = (Level::new(), self.vector_bits.unwrap_or(usize::MAX));
             if best.as_avx512().is_some() && bits >= 512 {

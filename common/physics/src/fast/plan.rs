@@ -35,7 +35,8 @@ impl Plan {
         let mut colours: Vec<Colour> = colours.collect();
         let usual = w[..cloth.particle_count()].iter().copied().find(|&w| w > 0.0);
         let is_usual = |&i: &u32| i == EMPTY || Some(w[i as usize]) == usual;
-        let even: Vec<bool> = layout.particles.iter().map(|pack| pack.iter().all(is_usual)).collect();
+        let even: Vec<bool> =
+            layout.particles.iter().map(|pack| pack.iter().all(is_usual)).collect();
         colours.iter_mut().for_each(|colour| colour.links.weigh(|pack| even[pack]));
         let blown = if cloth.wind.is_some() { cloth.triangles() } else { &[] };
         let reach = |colours: &[Colour]| colours.iter().map(|c| c.links.reach).max().unwrap_or(0);

@@ -52,7 +52,14 @@ impl<S: Simd> Mover<'_, S> {
 
     /// `Compliant::change`, and the move that follows. Returns the new λ.
     #[inline(always)]
-    fn compliant(&mut self, x: &mut [Triple], links: Links<S>, spring: Compliant, start: &[Triple], lambda: F<S>) -> F<S> {
+    fn compliant(
+        &mut self,
+        x: &mut [Triple],
+        links: Links<S>,
+        spring: Compliant,
+        start: &[Triple],
+        lambda: F<S>,
+    ) -> F<S> {
         let (d, (wa, wb)) = (links.span(x), self.inverse_masses(links));
         let softness = F::splat(wa.simd, 1.0) / (wa + wb).mul_add(spring.ks_h2 + spring.kd_h, 1.0);
         let mut excess = links.stretch().mul_add(spring.ks_h2, lambda);
@@ -73,28 +80,41 @@ impl Band {
         let pin = at.held_within(reach).zip(at.job.dragging);
         let mut mover = Mover { w: &self.w[..], pin, effort: zero };
         let (x, row) = (&mut self.x[..], (simd, at.row, self.first));
-        for (colour, lambdas) in plan.colours[colours.clone()].iter().zip(&mut self.lambda[colours]) {
+        for (colour, lambdas) in plan.colours[colours.clone()].iter().zip(&mut self.lambda[colours])
+        {
             let (batches, settings) = (&colour.links, colour.settings);
             if plan.springs {
                 let spring = Compliant::new(settings.stiffness, settings.damping, at.h);
                 // With a single pass there is no λ to keep.
                 let before = batches.starts[at.row] - batches.starts[self.rows.start];
                 let mut lambdas = lambdas.get_mut(before..).unwrap_or_default().iter_mut();
-                batches.each(row, x, &mut self.lengths, #[inline(always)] |x, links| {
-                    let kept = lambdas.next();
-                    let so_far = match &kept {
-                        Some(kept) if !first_pass => kept.get(simd),
-                        _ => zero,
-                    };
-                    let lambda = mover.compliant(x, links, spring, &self.start_x, so_far);
-                    if let Some(kept) = kept {
-                        kept.set(lambda);
-                    }
-                });
+                batches.each(
+                    row,
+                    x,
+                    &mut self.lengths,
+                    #[inline(always)]
+                    |x, links| {
+                        let kept = lambdas.next();
+                        let so_far = match &kept {
+                            Some(kept) if !first_pass => kept.get(simd),
+                            _ => zero,
+                        };
+                        let lambda = mover.compliant(x, links, spring, &self.start_x, so_far);
+                        if let Some(kept) = kept {
+                            kept.set(lambda);
+                        }
+                    },
+                );
             } else {
                 let xpbd = at.job.method.solver == Solver::Xpbd;
                 let rigidity = if xpbd { 1.0 } else { settings.rigidity };
-                batches.each(row, x, &mut self.lengths, #[inline(always)] |x, links| mover.rigid(x, links, rigidity));
+                batches.each(
+                    row,
+                    x,
+                    &mut self.lengths,
+                    #[inline(always)]
+                    |x, links| mover.rigid(x, links, rigidity),
+                );
             }
         }
         if pin.is_some() {

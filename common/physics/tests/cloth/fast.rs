@@ -176,7 +176,7 @@ fn tethers_and_damping_per_step() {
 fn snapping() {
     let runs = compare(|model| {
         let mut system = lively(by_corners([18, 19], model));
-        edit(&mut system).snap_strain = Some(0.005);
+        edit(&mut system).snap_strain = Some(0.002);
         system
     });
     let unsnapped = handled(start(by_corners([18, 19], Model::Links), pbd(0.002, 1)));
