@@ -85,9 +85,13 @@ impl Scene {
         })
     }
 
-    /// Saves the scene, and returns it as it will be read from there. The files that it names are
-    /// still found from the new folder.
-    pub fn save(&self, path: &Path) -> Result<Self> {
+    /// Saves the scene. The files that it names are still found from the new folder.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        files::write(path, self.moved_to(path)?.text().as_bytes())
+    }
+
+    /// The scene as it would be if it were read from `path`.
+    pub fn moved_to(&self, path: &Path) -> Result<Self> {
         let mut moved = self.clone();
         let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into());
         let target = whole(path);
@@ -103,9 +107,7 @@ impl Scene {
             moved.path = Some(path.into());
             moved.set(&format!("{section}.{key}"), name)?;
         }
-        let text = moved.text();
-        let saved = Self::read(&path.display().to_string(), &text, Some(path.into()))?;
-        files::write(path, text.as_bytes())?;
+        let saved = Self::read(&path.display().to_string(), &moved.text(), Some(path.into()))?;
         Ok(Self { extension: self.extension.clone(), ..saved })
     }
 }

@@ -265,7 +265,7 @@ pub const SECTIONS: &[Section] = &[
         start("arrows", Switch, "", "false"),
         start("exact", Switch, "", "false"),
     ]),
-    list("variant", &[NAME, start("set", Changes, "", "")]),
+    list("variant", &[NAME, start("set", Changes, "", ""), start("beside", Vector, "m", "[0, 0, 0]")]),
     list("event", &[
         start("time", NotNegative, "s", "0"),
         start("grab", Text, "", ""),

@@ -61,6 +61,15 @@ impl Scene {
         Self::read(&name, &text, Some(path.into()))
     }
 
+    /// The scene as its file has it now. A built-in scene comes back without its changes.
+    pub fn reopened(&self) -> Result<Self> {
+        let fresh = match &self.path {
+            Some(path) => Self::open(path)?,
+            None => Self::parse(self.name(), &self.source.text)?,
+        };
+        Ok(Self { extension: self.extension.clone(), ..fresh })
+    }
+
     /// Reads a scene from `text`. Messages call it `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         Self::read(name, text, None)

@@ -1,0 +1,162 @@
+//! Springs coloured by strain, rods by tension, and the areas and angles between particles.
+
+use crate::{Canvas, Stage, Theme};
+use egui::{Color32, Pos2};
+use physics::Vec3;
+use runner::Run;
+use runner::numbers::{figures, short};
+use runner::scene::Item;
+
+/// The strain at which a spring has its full colour.
+const FULL_STRAIN: f64 = 0.15;
+
+/// `own` is whether this is the scene's own run, for which forces are known.
+pub(super) fn draw(
+    stage: &Stage,
+    run: &Run,
+    own: bool,
+    ghost: Option<Color32>,
+    canvas: &mut Canvas,
+) {
+    let (system, scene, theme) = (run.system(), run.scene(), canvas.theme);
+    let x = &system.particles.x;
+    let mut hovered: Option<(f32, Vec3, String)> = None;
+    let mut offer = |a: Vec3, b: Vec3, text: &dyn Fn() -> String| {
+        let near = stage
+            .pointer()
+            .and_then(|at| distance_to_line(stage, at, a, b))
+            .filter(|&apart| own && apart < 8.0);
+        if let Some(apart) =
+            near.filter(|&apart| hovered.as_ref().is_none_or(|best| apart < best.0))
+        {
+            hovered = Some((apart, (a + b) / 2.0, text()));
+        }
+    };
+
+    let coiled = system.springs.len() <= 12;
+    for spring in system.springs.iter().filter(|spring| !spring.cut) {
+        let &[a, b] = spring.constraint.particles() else { continue };
+        let length = (x[b] - x[a]).norm();
+        let stretch = match spring.constraint.rows() {
+            1 => spring.constraint.evaluate(0, &[x[a], x[b]], &mut [Vec3::zeros(); 2]),
+            _ => length,
+        };
+        let strain = stretch / (length - stretch).max(0.1 * stage.room.size());
+        let colour = ghost.unwrap_or(theme.signed(strain / FULL_STRAIN));
+        if coiled {
+            coil(x[a], x[b], 2.2, colour, canvas)
+        } else {
+            canvas.line(x[a], x[b], 2.0, colour)
+        }
+        offer(x[a], x[b], &|| {
+            format!(
+                "stretched {} m: {} N",
+                figures(stretch, 3),
+                figures(spring.stiffness * stretch, 3)
+            )
+        });
+    }
+    if own && !scene.items("spring").is_empty() {
+        canvas.explain(Theme::VERMILION, "stretched 15%");
+        canvas.explain(Theme::BLUE, "squeezed 15%");
+    }
+
+    let tensions = if own && !system.rods.is_empty() && !run.diverged() {
+        &stage.reactions().tension[..]
+    } else {
+        &[]
+    };
+    let largest = tensions.iter().fold(0.0, |most: f64, tension| most.max(tension.abs()));
+    let width = if system.rods.len() > 40 { 3.0 } else { 4.5 };
+    for (k, rod) in system.rods.iter().enumerate().filter(|(_, rod)| !rod.cut) {
+        let ([a, b], tension) = (rod.distance.between, tensions.get(k).copied().unwrap_or(0.0));
+        let share = tension / largest.max(1e-9);
+        canvas.line(
+            x[a],
+            x[b],
+            width,
+            ghost.unwrap_or(theme.signed(share.abs().sqrt().copysign(share))),
+        );
+        let kind = if tension < 0.0 { "compression" } else { "tension" };
+        offer(x[a], x[b], &|| {
+            format!(
+                "{}–{}: {} N {kind}",
+                run.names().name(a),
+                run.names().name(b),
+                short(tension.abs())
+            )
+        });
+    }
+    if !tensions.is_empty() {
+        canvas.explain(Theme::VERMILION, "tension");
+        canvas
+            .explain(Theme::BLUE, format!("compression (largest force {} N)", figures(largest, 3)));
+    }
+
+    if ghost.is_none() {
+        between_three(run, canvas);
+    }
+    for anchor in scene.items("anchor") {
+        let particle = anchor.text("particle").and_then(|name| run.names().find(name).ok());
+        if let (Some(i), Some(point)) = (particle, anchor.vector("point")) {
+            coil(point, x[i], 2.2, ghost.unwrap_or(theme.steel()), canvas);
+            canvas.ball(point, 5.0, Theme::BLUE);
+        }
+    }
+    if let Some((_, at, text)) = hovered {
+        canvas.label(at, &text, theme.ink());
+    }
+}
+
+/// An area is a tinted triangle, and an angle is an arc at its middle particle.
+fn between_three(run: &Run, canvas: &mut Canvas) {
+    let corners = |item: &Item| -> Option<[Vec3; 3]> {
+        let place = |k: usize| {
+            Some(
+                run.system().particles.x
+                    [run.names().find(item.list("between").get(k)?.text()?).ok()?],
+            )
+        };
+        Some([place(0)?, place(1)?, place(2)?])
+    };
+    for triangle in run.scene().items("area").iter().filter_map(corners) {
+        canvas.polygon(&triangle, Theme::SKY.gamma_multiply(0.35));
+    }
+    for [a, b, c] in run.scene().items("angle").iter().filter_map(corners) {
+        let (Some(u), Some(v)) = ((a - b).try_normalize(1e-9), (c - b).try_normalize(1e-9)) else {
+            continue;
+        };
+        let aside = (v - u * u.dot(&v))
+            .try_normalize(1e-6)
+            .unwrap_or_else(|| u.cross(&canvas.camera.forward()));
+        let (angle, radius) = (u.angle(&v), 0.35 * (a - b).norm().min((c - b).norm()));
+        let along = |k: u8| angle * f64::from(k) / 12.0;
+        let arc: Vec<Vec3> =
+            (0..=12).map(|k| b + radius * (along(k).cos() * u + along(k).sin() * aside)).collect();
+        canvas.path(&arc, 1.6, Theme::GREEN);
+    }
+}
+
+/// A zigzag of fixed width on the screen.
+pub(super) fn coil(a: Vec3, b: Vec3, width: f32, colour: Color32, canvas: &mut Canvas) {
+    const TURNS: usize = 14;
+    let metres =
+        canvas.camera.seen(a).z / canvas.camera.focal_length() * f64::from(canvas.theme.scale);
+    let aside = (b - a).cross(&canvas.camera.forward()).try_normalize(1e-12).unwrap_or_default()
+        * 5.0
+        * metres;
+    let mut points = vec![a, a.lerp(&b, 0.15)];
+    for k in 0..TURNS {
+        let side = if k % 2 == 0 { aside } else { -aside };
+        points.push(a.lerp(&b, 0.15 + 0.7 * (k as f64 + 0.5) / TURNS as f64) + side);
+    }
+    points.extend([a.lerp(&b, 0.85), b]);
+    canvas.path(&points, width, colour);
+}
+
+/// How far `at` is, on the screen, from the line between two points in space.
+pub(crate) fn distance_to_line(stage: &Stage, at: Pos2, a: Vec3, b: Vec3) -> Option<f32> {
+    let (a, b) = (stage.camera.project(a)?, stage.camera.project(b)?);
+    let share = ((at - a).dot(b - a) / (b - a).length_sq().max(1e-6)).clamp(0.0, 1.0);
+    Some(at.distance(a.lerp(b, share)))
+}

@@ -1,0 +1,147 @@
+//! Drawing a system. Any lab can open any scene, so all that a scene can hold is drawn here.
+
+mod cloth;
+mod joints;
+mod room;
+
+pub(crate) use joints::distance_to_line;
+
+use crate::{Canvas, Stage, Theme};
+use egui::Color32;
+use physics::{System, Vec3};
+use runner::numbers::short;
+
+pub(crate) fn scene(stage: &Stage, canvas: &mut Canvas) {
+    room::grid(stage, canvas);
+    for (k, lane) in stage.session.lanes.iter().enumerate() {
+        let (system, apart) = (lane.run.system(), lane.beside != Vec3::zeros());
+        // An exploded run is a mess of lines that would hide the others.
+        if k > 0 && lane.run.diverged() {
+            continue;
+        }
+        canvas.shift = lane.beside;
+        let ghost = (k > 0 && !apart).then(|| canvas.theme.series(k).gamma_multiply(0.6));
+        if ghost.is_none() {
+            room::obstacles(stage, system, canvas);
+            wire(stage, system, canvas);
+        }
+        cloth::draw(stage, system, k, ghost, canvas);
+        joints::draw(stage, &lane.run, k == 0, ghost, canvas);
+        particles(system, ghost, canvas);
+        if stage.session.lanes.iter().any(|lane| lane.beside != Vec3::zeros()) {
+            let [low, high] = system.bounds();
+            let top = Vec3::new((low.x + high.x) / 2.0, (low.y + high.y) / 2.0, high.z);
+            canvas.label(top, &lane.name, canvas.theme.series(k));
+        }
+        if ghost.is_none() {
+            mouse_spring(system, canvas);
+        }
+    }
+    canvas.shift = Vec3::zeros();
+    if stage.look.trails {
+        trails(stage, canvas);
+    }
+    if stage.look.arrows && stage.system().cloth.is_none() && !stage.run().diverged() {
+        arrows(stage, canvas);
+    }
+}
+
+fn wire(stage: &Stage, system: &System, canvas: &mut Canvas) {
+    let (steel, points) = (canvas.theme.steel(), &stage.wire);
+    let shadow: Vec<Vec3> = points.iter().map(|x| Vec3::new(x.x, x.y, stage.room.ground)).collect();
+    if stage.room.plane.is_none() {
+        canvas.path(&shadow, 2.0, steel.gamma_multiply(0.25));
+    }
+    canvas.path(points, 3.0, steel);
+    let Some(wire) = system.beads.first().map(|bead| bead.wire()) else { return };
+    if wire.segment_count().is_some_and(|count| count <= 80) {
+        points.iter().for_each(|&joint| canvas.ball(joint, 3.0, steel));
+    }
+    if !wire.is_closed() {
+        [points.first(), points.last()]
+            .into_iter()
+            .flatten()
+            .for_each(|&stop| canvas.ball(stop, 4.5, steel));
+    }
+}
+
+/// Particles grow with their mass. A cloth shows only its pins.
+fn particles(system: &System, ghost: Option<Color32>, canvas: &mut Canvas) {
+    let (particles, cloth) =
+        (&system.particles, system.cloth.as_ref().map_or(0, |cloth| cloth.particle_count()));
+    let mut masses = particles.mass[cloth..].to_vec();
+    masses.sort_by(f64::total_cmp);
+    let usual = masses.get(masses.len() / 2).copied().unwrap_or(1.0);
+    let size = (32.0 / (masses.len() as f32).sqrt()).clamp(2.5, 9.0);
+    for (i, &x) in particles.x.iter().enumerate() {
+        let colour =
+            ghost.unwrap_or(if particles.is_pinned(i) { Theme::BLUE } else { Theme::ORANGE });
+        if i >= cloth {
+            let by_mass = if particles.is_pinned(i) {
+                0.8
+            } else {
+                (particles.mass[i] / usual).cbrt().clamp(0.55, 2.4)
+            };
+            let real = particles.radius[i] * canvas.camera.focal_length() / canvas.camera.seen(x).z;
+            canvas.ball(
+                x,
+                (size * by_mass as f32).max((real as f32).min(2000.0) / canvas.theme.scale),
+                colour,
+            );
+        } else if particles.is_pinned(i) {
+            canvas.ball(x, 5.0, colour);
+        }
+    }
+}
+
+fn mouse_spring(system: &System, canvas: &mut Canvas) {
+    if let Some(grab) = system.mouse.grab {
+        joints::coil(system.particles.x[grab.particle], grab.target, 2.0, Theme::GREEN, canvas);
+        canvas.ring(grab.target, 5.0, Theme::GREEN);
+    }
+}
+
+/// Trails follow the loose ends of a linkage, or else every free particle.
+fn trails(stage: &Stage, canvas: &mut Canvas) {
+    let system = stage.system();
+    let rods_on =
+        |i: usize| system.rods.iter().filter(|rod| rod.distance.between.contains(&i)).count();
+    let free =
+        || (0..stage.session.probes.trails.len()).filter(|&i| !system.particles.is_pinned(i));
+    let has_ends = free().any(|i| rods_on(i) == 1);
+    for (k, i) in free().filter(|&i| !has_ends || rods_on(i) == 1).enumerate() {
+        let mut points: Vec<Vec3> = stage.session.probes.trails[i].iter().copied().collect();
+        points.push(system.particles.x[i]);
+        let colour = [Theme::GREEN, Theme::PURPLE, Theme::SKY][k % 3];
+        for (age, ends) in points.windows(2).enumerate() {
+            canvas.line(
+                ends[0],
+                ends[1],
+                1.6,
+                colour.gamma_multiply(0.1 + 0.9 * age as f32 / points.len() as f32),
+            );
+        }
+    }
+}
+
+/// Forces share one scale, so that they can be compared by eye. It is fixed for the whole run.
+fn arrows(stage: &Stage, canvas: &mut Canvas) {
+    let (system, length) = (stage.system(), 0.07 * stage.room.size());
+    let (particles, gravity) = (&system.particles, system.world.gravity);
+    let free = || (0..particles.len()).filter(|&i| !particles.is_pinned(i)).take(200);
+    let g = if gravity.norm() > 0.0 { gravity.norm() } else { 9.81 };
+    let weight = free().map(|i| particles.mass[i] * g).fold(0.0, f64::max);
+    let speed = runner::numbers::round_down(0.5 * (g * stage.room.size()).sqrt());
+    for i in free() {
+        let x = particles.x[i];
+        canvas.arrow(x, x + particles.mass[i] * gravity * (length / weight), Theme::PURPLE);
+        canvas.arrow(x, x + particles.v[i] * (length / speed), Theme::GREEN);
+        canvas.arrow(x, x + stage.reactions().force[i] * (length / weight), Theme::VERMILION);
+    }
+    canvas.explain(
+        Theme::PURPLE,
+        format!("gravity ({} N at most)", short(weight * gravity.norm() / g)),
+    );
+    canvas.explain(Theme::VERMILION, "constraint force");
+    canvas.explain(Theme::GREEN, "velocity");
+}

@@ -1,0 +1,8 @@
+//! The panels round the view, and the dialogs over it.
+
+mod bars;
+mod compare;
+pub(crate) mod controls;
+pub(crate) mod dialogs;
+pub(crate) mod files;
+mod plots;

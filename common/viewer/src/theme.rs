@@ -1,0 +1,94 @@
+//! Colours and sizes. The hues are Okabe and Ito's, which stay distinct with any colour blindness.
+
+use egui::{Color32, FontFamily, FontId, TextStyle};
+
+/// Light or dark, and how large.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Theme {
+    /// Whether it is the dark one.
+    pub dark: bool,
+    /// The size of text and lines, 1 being the usual.
+    pub scale: f32,
+}
+
+impl Theme {
+    /// Pins, and compression.
+    pub const BLUE: Color32 = Color32::from_rgb(0, 114, 198);
+    /// Tension, and constraint forces.
+    pub const VERMILION: Color32 = Color32::from_rgb(213, 94, 0);
+    /// Particles.
+    pub const ORANGE: Color32 = Color32::from_rgb(230, 159, 0);
+    /// Velocities, and the mouse spring.
+    pub const GREEN: Color32 = Color32::from_rgb(0, 158, 115);
+    /// Gravity.
+    pub const PURPLE: Color32 = Color32::from_rgb(204, 121, 167);
+    /// Things that are not there: ghosts and guides.
+    pub const SKY: Color32 = Color32::from_rgb(86, 180, 233);
+    /// The cutting stroke, and errors.
+    pub const RED: Color32 = Color32::from_rgb(225, 30, 40);
+
+    fn grey(&self, light: u8, dark: u8) -> Color32 {
+        Color32::from_gray(if self.dark { dark } else { light })
+    }
+
+    /// Text and strong lines.
+    pub fn ink(&self) -> Color32 {
+        self.grey(25, 230)
+    }
+
+    /// Wires, walls and springs at rest.
+    pub fn steel(&self) -> Color32 {
+        self.grey(125, 150)
+    }
+
+    pub(crate) fn faint(&self) -> Color32 {
+        self.grey(222, 48)
+    }
+
+    pub(crate) fn paper(&self) -> Color32 {
+        self.grey(253, 18)
+    }
+
+    /// The colour of curve or variant number `k`.
+    pub(crate) fn series(&self, k: usize) -> Color32 {
+        [self.ink(), Self::VERMILION, Self::BLUE, Self::GREEN, Self::PURPLE, Self::ORANGE][k % 6]
+    }
+
+    /// Blue at −1 (compression), through grey, to vermilion at 1 (tension).
+    pub(crate) fn signed(&self, value: f64) -> Color32 {
+        let end = if value < 0.0 { Self::BLUE } else { Self::VERMILION };
+        Color32::from_gray(165).lerp_to_gamma(end, value.abs().min(1.0) as f32)
+    }
+
+    pub(crate) fn apply(&self, context: &egui::Context) {
+        let mut visuals = if self.dark { egui::Visuals::dark() } else { egui::Visuals::light() };
+        visuals.override_text_color = Some(self.ink());
+        visuals.weak_text_color = Some(self.grey(95, 165));
+        visuals.panel_fill = self.grey(244, 30);
+        let mut style = egui::Style { visuals, animation_time: 0.0, ..Default::default() };
+        for (kind, font) in &mut style.text_styles {
+            let size = match kind {
+                TextStyle::Heading => 16.0,
+                TextStyle::Small | TextStyle::Monospace => 11.5,
+                _ => 13.5,
+            };
+            *font = FontId::new(size * self.scale, font.family.clone());
+        }
+        style.spacing.interact_size *= self.scale;
+        style.spacing.icon_width *= self.scale;
+        style.spacing.indent = 12.0 * self.scale;
+        style.spacing.slider_width = 64.0 * self.scale;
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
+        style.interaction.selectable_labels = false;
+        context.set_theme(if self.dark { egui::Theme::Dark } else { egui::Theme::Light });
+        context.set_global_style(style);
+    }
+
+    /// The text font lacks some arrows and mathematical signs, which the monospace one has.
+    pub(crate) fn install_fonts(context: &egui::Context) {
+        let mut fonts = egui::FontDefinitions::default();
+        fonts.families.entry(FontFamily::Proportional).or_default().insert(1, "Hack".into());
+        context.set_fonts(fonts);
+    }
+}

@@ -1,0 +1,300 @@
+//! The build mode: it edits the scene's start, and every edit can be undone.
+
+use super::{Tool, tidy};
+use crate::draw::distance_to_line;
+use crate::{Canvas, Stage, Theme};
+use egui::Pos2;
+use physics::Vec3;
+use runner::scene::Item;
+use runner::{Result, Scene, Value};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Job {
+    Add,
+    Move,
+    Pin,
+    Delete,
+    /// Makes an entry of this section from this many particles.
+    Join(&'static str, usize),
+    Wall,
+}
+
+const JOBS: [(Job, &str, &str); 9] = [
+    (Job::Add, "particle", "click to add a particle"),
+    (Job::Move, "move", "drag a particle"),
+    (Job::Pin, "pin", "click a particle to pin or free it"),
+    (Job::Delete, "delete", "click a particle, spring, rod, area, angle or wall"),
+    (Job::Join("spring", 2), "spring", "click two particles"),
+    (Job::Join("area", 3), "area", "click three particles"),
+    (Job::Join("angle", 3), "angle", "click three particles, the corner second"),
+    (Job::Wall, "wall", "drag along the new wall"),
+    (Job::Join("rod", 2), "rod", "click two particles"),
+];
+
+/// How near a click must be, in points.
+const REACH: f32 = 16.0;
+
+/// Adds, moves, pins, joins and deletes particles, and adds walls.
+#[derive(Default)]
+pub struct Build {
+    job: usize,
+    rods: bool,
+    chosen: Vec<String>,
+    /// The `[[particle]]` being moved, and whether it has moved yet.
+    moving: Option<(usize, bool)>,
+    wall: Option<[Vec3; 2]>,
+}
+
+impl Build {
+    /// A build mode that can also join particles by rods.
+    pub fn with_rods() -> Self {
+        Self { rods: true, ..Self::default() }
+    }
+
+    fn jobs(&self) -> &'static [(Job, &'static str, &'static str)] {
+        &JOBS[..JOBS.len() - usize::from(!self.rods)]
+    }
+}
+
+/// A particle under the pointer: its index, its name, and which `[[particle]]` it is, if any.
+fn particle_at(stage: &Stage, at: Pos2) -> Option<(usize, String, Option<usize>)> {
+    let (i, _) =
+        stage.camera.nearest(&stage.system().particles.x, at).filter(|near| near.1 < REACH)?;
+    let cloth = stage.system().cloth.as_ref().map_or(0, |cloth| cloth.particle_count());
+    let entry = i.checked_sub(cloth).filter(|&k| k < stage.run().scene().items("particle").len());
+    Some((i, stage.run().names().name(i), entry))
+}
+
+/// The point under the pointer, among the particles that are there.
+fn place(stage: &Stage, at: Pos2) -> Vec3 {
+    let on_plane = stage.room.plane.and(stage.system().particles.x.first().copied());
+    tidy(stage, stage.point_at(at, on_plane.unwrap_or((stage.room.low + stage.room.high) / 2.0)))
+}
+
+fn with(mut scene: Scene, key: String, value: impl Into<Value>) -> Result<Scene> {
+    scene.set(&key, value).map(|()| scene)
+}
+
+/// Entries are about to be renumbered, so what goes by number is given a name first or dropped.
+fn delete(stage: &Stage, at: Pos2) -> Option<Result<Scene>> {
+    let mut scene = stage.scene();
+    let names = stage.run().names();
+    let (section, index, name) = match particle_at(stage, at) {
+        Some((_, name, Some(k))) => ("particle", k, name),
+        Some(_) => return None,
+        None => joint_at(stage, &scene, at).map(|(section, k)| (section, k, String::new()))?,
+    };
+    let cloth = stage.system().cloth.as_ref().map_or(0, |cloth| cloth.particle_count());
+    for k in 0..scene.items("particle").len() {
+        if section == "particle" && scene.items("particle")[k].given("name").is_none() {
+            scene.set(&format!("particle.{k}.name"), names.name(cloth + k).as_str()).ok()?;
+        }
+    }
+    let mentions = |item: &Item| {
+        let named = |key| item.text(key) == Some(&name);
+        let changes =
+            item.given("set").is_some_and(|set| set.to_string().contains(&format!("{section}.")));
+        let moved = item.text("move").is_some_and(|obstacle| obstacle.starts_with(section));
+        changes
+            || moved
+            || item.list("between").contains(&name.as_str().into())
+            || ["particle", "grab", "pin", "unpin"].into_iter().any(named)
+    };
+    Some(
+        scene.without_items(|list, k| {
+            (list, k) == (section, index) || mentions(&scene.items(list)[k])
+        }),
+    )
+}
+
+/// The spring, rod, area, angle or wall under the pointer.
+fn joint_at(stage: &Stage, scene: &Scene, at: Pos2) -> Option<(&'static str, usize)> {
+    let mut candidates = Vec::new();
+    for section in ["spring", "rod", "area", "angle"] {
+        for (k, item) in scene.items(section).iter().enumerate() {
+            let place = |name: &Value| {
+                Some(stage.system().particles.x[stage.run().names().find(name.text()?).ok()?])
+            };
+            let ends = match (
+                section,
+                &item.list("between").iter().filter_map(place).collect::<Vec<_>>()[..],
+            ) {
+                (_, &[a, b]) => [a, b],
+                ("area", &[a, b, c]) => [(a + b + c) / 3.0; 2],
+                (_, &[a, b, c]) => [b.lerp(&a, 0.3), b.lerp(&c, 0.3)],
+                _ => continue,
+            };
+            candidates.push((section, k, ends));
+        }
+    }
+    let obstacles = &stage.system().obstacles;
+    for (k, wall) in obstacles.iter().enumerate().take(scene.items("wall").len()) {
+        let corners = stage.room.face(wall, obstacles);
+        candidates.extend(
+            (0..corners.len()).map(|c| ("wall", k, [corners[c], corners[(c + 1) % corners.len()]])),
+        );
+    }
+    let near = candidates
+        .into_iter()
+        .filter_map(|(section, k, [a, b])| Some((distance_to_line(stage, at, a, b)?, section, k)));
+    near.filter(|near| near.0 < REACH)
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, section, k)| (section, k))
+}
+
+impl Tool for Build {
+    fn name(&self) -> (&'static str, char) {
+        ("Build", 'b')
+    }
+
+    fn hint(&self) -> String {
+        format!("{}: {}", JOBS[self.job].1, JOBS[self.job].2)
+    }
+
+    fn begin(&mut self, stage: &mut Stage) {
+        self.chosen.clear();
+        stage.reset();
+        stage.play(false);
+    }
+
+    fn needs_pause(&self) -> bool {
+        true
+    }
+
+    fn typed(&mut self, key: char) {
+        if let Some(job) = key
+            .to_digit(10)
+            .and_then(|digit| (digit as usize).checked_sub(1))
+            .filter(|&job| job < self.jobs().len())
+        {
+            (self.job, self.chosen) = (job, Vec::new());
+        }
+    }
+
+    fn press(&mut self, stage: &mut Stage, at: Pos2) -> bool {
+        let scene = stage.scene();
+        match (JOBS[self.job].0, particle_at(stage, at)) {
+            (Job::Add, None) => {
+                let letters = ('a'..='z').map(String::from).chain((27..).map(|k| format!("p{k}")));
+                let name = letters
+                    .into_iter()
+                    .find(|name| stage.run().names().find(name).is_err())
+                    .unwrap_or_default();
+                stage.edit(scene.with_item(
+                    "particle",
+                    &[("name", name.as_str().into()), ("position", place(stage, at).into())],
+                ));
+            }
+            (Job::Add | Job::Move, Some((_, _, Some(k)))) => self.moving = Some((k, false)),
+            (Job::Pin, Some((i, _, Some(k)))) => {
+                stage.edit(with(
+                    scene,
+                    format!("particle.{k}.pinned"),
+                    !stage.system().particles.is_pinned(i),
+                ));
+            }
+            (Job::Delete, _) => {
+                return delete(stage, at).map(|edited| stage.edit(edited)).is_some();
+            }
+            (Job::Join(section, count), Some((_, name, _))) => {
+                match self.chosen.iter().position(|chosen| *chosen == name) {
+                    Some(k) => drop(self.chosen.remove(k)),
+                    None => self.chosen.push(name),
+                }
+                if self.chosen.len() == count {
+                    let between: Value = self.chosen.iter().map(String::as_str).collect();
+                    let mut fields = vec![("between", between)];
+                    match section {
+                        "rod" => {}
+                        "angle" => {
+                            fields.extend([("stiffness", 10.0.into()), ("damping", 0.1.into())])
+                        }
+                        _ => fields.extend([("stiffness", 200.0.into()), ("damping", 0.5.into())]),
+                    }
+                    fields.extend(
+                        stage
+                            .room
+                            .plane
+                            .filter(|_| section == "angle")
+                            .map(|n| ("normal", n.map(|c| c + 0.0).into())),
+                    );
+                    stage.edit(scene.with_item(section, &fields));
+                    self.chosen.clear();
+                }
+            }
+            (Job::Wall, _) => self.wall = Some([place(stage, at); 2]),
+            _ => return false,
+        }
+        true
+    }
+
+    fn is_dragging(&self) -> bool {
+        self.moving.is_some() || self.wall.is_some()
+    }
+
+    fn drag(&mut self, stage: &mut Stage, at: Pos2) {
+        if let Some(ends) = &mut self.wall {
+            ends[1] = place(stage, at);
+        }
+        let Some((k, moved)) = &mut self.moving else { return };
+        let Some(from) =
+            stage.run().scene().items("particle").get(*k).and_then(|item| item.vector("position"))
+        else {
+            return;
+        };
+        let edited = with(
+            stage.scene(),
+            format!("particle.{k}.position"),
+            tidy(stage, stage.point_at(at, from)),
+        );
+        *moved |= if *moved { stage.amend(edited) } else { stage.edit(edited) };
+    }
+
+    fn release(&mut self, stage: &mut Stage) {
+        self.moving = None;
+        let Some([a, b]) = self.wall.take() else { return };
+        let facing = stage.room.plane.unwrap_or(stage.camera.forward());
+        let Some(normal) = (b - a).cross(&facing).try_normalize(0.01 * stage.room.size()) else {
+            return;
+        };
+        // Free space is on the side where most of the particles are.
+        let x = &stage.system().particles.x;
+        let side: f64 =
+            x.iter().map(|x| normal.dot(&(x - a)).signum()).sum::<f64>() + 0.1 * normal.z;
+        let normal = (normal * side.signum()).map(|c| (c * 1e4).round() / 1e4 + 0.0);
+        stage.edit(stage.scene().with_item(
+            "wall",
+            &[("point", a.into()), ("normal", normal.into()), ("restitution", 0.5.into())],
+        ));
+    }
+
+    fn draw(&self, stage: &Stage, canvas: &mut Canvas) {
+        let (x, names) = (&stage.system().particles.x, stage.run().names());
+        for (i, &x) in x.iter().enumerate().filter(|_| x.len() <= 40) {
+            canvas.label(x, &names.name(i), canvas.theme.ink());
+        }
+        for i in self.chosen.iter().filter_map(|name| names.find(name).ok()) {
+            canvas.ring(x[i], 14.0, Theme::GREEN);
+        }
+        if let Some([a, b]) = self.wall {
+            canvas.line(a, b, 3.0, Theme::GREEN);
+        }
+    }
+
+    fn controls(&mut self, ui: &mut egui::Ui, stage: &mut Stage) {
+        ui.horizontal_wrapped(|ui| {
+            for (k, (_, name, _)) in self.jobs().iter().enumerate() {
+                if ui.selectable_label(self.job == k, format!("{} {name}", k + 1)).clicked() {
+                    (self.job, self.chosen) = (k, Vec::new());
+                }
+            }
+        });
+        ui.horizontal(|ui| {
+            for (name, forwards) in [("Undo", false), ("Redo", true)] {
+                if ui.button(name).clicked() {
+                    stage.undo(forwards);
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,84 @@
+//! The bead lab's part of the window: the exact ghost, its read-outs, and the wire's editor.
+
+use crate::shape::{Formulas, Shape};
+use physics::wire::ExactBead;
+use runner::numbers::figures;
+use viewer::{Canvas, Plot, Stage, Theme, Tool, Tools, egui, tools};
+
+#[derive(Default)]
+pub struct BeadTools {
+    ghosts: Vec<ExactBead>,
+    /// The time that the ghosts are at, and the stage's count of disturbances when they set out.
+    time: f64,
+    since: Option<u64>,
+    formulas: Formulas,
+}
+
+impl Tools for BeadTools {
+    fn mouse(&self) -> Vec<Box<dyn Tool>> {
+        vec![Box::new(tools::Grab::default()), Box::new(Shape::default())]
+    }
+
+    fn plot(&self) -> Plot {
+        Plot::Drift
+    }
+
+    /// A ghost feels only gravity and drag. So it sets out again from its bead whenever anything
+    /// else has acted, and there is none where rods, springs or walls could.
+    fn follow(&mut self, stage: &Stage) {
+        let (system, now) = (stage.system(), stage.run().time());
+        let alone =
+            system.rods.is_empty() && system.springs.is_empty() && system.obstacles.is_empty();
+        if !(stage.look.exact && alone && system.constraints.is_empty() && system.forces.is_empty())
+        {
+            (self.ghosts, self.since) = (Vec::new(), None);
+        } else if self.since != Some(stage.disturbances()) || system.mouse.grab.is_some() {
+            let free =
+                system.beads.iter().filter(|bead| !system.particles.is_pinned(bead.particle()));
+            self.ghosts = free.map(|bead| ExactBead::beside(bead, &system.particles)).collect();
+            self.since = Some(stage.disturbances());
+        } else {
+            self.ghosts.iter_mut().for_each(|ghost| ghost.advance(&system.world, now - self.time));
+        }
+        self.time = now;
+    }
+
+    fn draw(&self, _stage: &Stage, canvas: &mut Canvas) {
+        for ghost in &self.ghosts {
+            canvas.ball(ghost.position(), 12.0, Theme::SKY.gamma_multiply(0.55));
+        }
+        if !self.ghosts.is_empty() {
+            canvas.explain(Theme::SKY, "exact solution");
+        }
+    }
+
+    fn controls(&mut self, ui: &mut egui::Ui, stage: &mut Stage) {
+        egui::CollapsingHeader::new("Shape of the wire")
+            .default_open(true)
+            .show(ui, |ui| self.formulas.show(ui, stage));
+    }
+
+    fn readouts(&self, stage: &Stage) -> Vec<(String, String)> {
+        let system = stage.system();
+        let free = system
+            .beads
+            .iter()
+            .map(|bead| bead.particle())
+            .filter(|&i| !system.particles.is_pinned(i));
+        let behind = free
+            .zip(&self.ghosts)
+            .map(|(i, ghost)| (system.particles.x[i] - ghost.position()).norm());
+        let mut lines = Vec::new();
+        if let Some(force) = stage.reactions().force.get(stage.watched()) {
+            let name = stage.run().names().name(stage.watched());
+            lines
+                .push(("wire's force".into(), format!("{} N on {name}", figures(force.norm(), 3))));
+        }
+        lines.extend(
+            behind
+                .reduce(f64::max)
+                .map(|most| ("from exact".into(), format!("{} m", figures(most, 2)))),
+        );
+        lines
+    }
+}

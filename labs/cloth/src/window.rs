@@ -1,0 +1,162 @@
+//! The cloth lab's part of the window: its tools, a switch between models, and the resolution.
+
+use physics::cloth::Model;
+use physics::{Solver, fastest_frequency};
+use runner::numbers::percent;
+use runner::{Scene, Value};
+use viewer::{Plot, Stage, Tool, Tools, egui, tools};
+
+#[derive(Default)]
+pub struct ClothTools {
+    /// The number of pieces, and the number of links when they were counted.
+    pieces: (usize, usize),
+}
+
+/// Each model's name, its `cloth.model`, and the solver that goes with it.
+const MODELS: [(&str, &str, Solver); 4] = [
+    ("PBD", "links", Solver::Projection),
+    ("springs", "springs", Solver::Multiplier),
+    ("XPBD", "springs", Solver::Xpbd),
+    ("FEM", "fem", Solver::Multiplier),
+];
+
+impl Tools for ClothTools {
+    fn mouse(&self) -> Vec<Box<dyn Tool>> {
+        vec![
+            Box::new(tools::Cut::default()),
+            Box::new(tools::Pin::default()),
+            Box::new(tools::Grab::default()),
+        ]
+    }
+
+    fn plot(&self) -> Plot {
+        Plot::Strain
+    }
+
+    fn follow(&mut self, stage: &Stage) {
+        if let Some(cloth) =
+            stage.system().cloth.as_ref().filter(|cloth| cloth.link_count() != self.pieces.1)
+        {
+            self.pieces = (cloth.pieces(), cloth.link_count());
+        }
+    }
+
+    fn controls(&mut self, ui: &mut egui::Ui, stage: &mut Stage) {
+        let Some((model, grid)) =
+            stage.system().cloth.as_ref().map(|cloth| (cloth.model(), cloth.grid()))
+        else {
+            return;
+        };
+        let now = match (model, stage.run().simulation().method().solver) {
+            (Model::Fem(_), _) => "FEM",
+            (_, Solver::Xpbd) => "XPBD",
+            (Model::Springs, _) => "springs",
+            (_, Solver::Projection) => "PBD",
+            _ => "",
+        };
+        egui::CollapsingHeader::new("Model").default_open(true).show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                for (name, model, solver) in MODELS {
+                    if ui.selectable_label(name == now, name).clicked() && name != now {
+                        stage.set_all(switch(stage.run().scene(), model, solver));
+                    }
+                }
+            });
+            let Some(before) = grid else { return };
+            let mut sides = before;
+            viewer::row(ui, "particles", |ui| {
+                for side in &mut sides {
+                    let field =
+                        egui::DragValue::new(side).range(2..=512).clamp_existing_to_range(false);
+                    ui.add(field.speed(0.2).update_while_editing(false));
+                }
+            });
+            if sides != before {
+                stage.set_all(resample(&stage.scene(), before, sides));
+            }
+        });
+    }
+
+    fn readouts(&self, stage: &Stage) -> Vec<(String, String)> {
+        let Some(cloth) = &stage.system().cloth else { return Vec::new() };
+        let [mean, most] =
+            cloth.strain(&stage.system().particles.x).map(|strain| percent(Some(strain)));
+        let pieces =
+            if self.pieces.0 == 1 { "1 piece".into() } else { format!("{} pieces", self.pieces.0) };
+        vec![
+            ("strain".into(), format!("{mean} mean, {most} greatest")),
+            ("links".into(), format!("{} in {pieces}", self.pieces.1)),
+        ]
+    }
+}
+
+/// The keys that change the model. An explicit one gets the substeps that it needs to be stable.
+fn switch(scene: &Scene, model: &str, solver: Solver) -> Vec<(String, Value)> {
+    let (mut after, mut substeps) = (scene.clone(), 16.0);
+    if solver == Solver::Multiplier
+        && let Ok(system) = after.set("cloth.model", model).and_then(|()| after.system())
+    {
+        // Verlet needs ω h < 2. Stretching and folding raise ω, so leave room.
+        substeps =
+            (fastest_frequency(&system) * scene.method().dt / 1.3).ceil().clamp(1.0, 10_000.0);
+    }
+    let keys =
+        [("cloth.model", model), ("run.solver", solver.name()), ("run.integrator", "verlet")];
+    keys.into_iter()
+        .map(|(key, word)| (key.into(), word.into()))
+        .chain([("run.substeps".into(), substeps.into())])
+        .collect()
+}
+
+/// The keys that change the resolution. Each pin keeps its place, and a pinned edge stays whole.
+fn resample(scene: &Scene, before: [usize; 2], after: [usize; 2]) -> Vec<(String, Value)> {
+    let cloth = scene.table("cloth");
+    let place = |pin: &Value| {
+        Some([pin.list().first()?.number()? as usize, pin.list().get(1)?.number()? as usize])
+    };
+    let old: Vec<[usize; 2]> = cloth.list("pins").iter().filter_map(place).collect();
+    let moved = |k: usize, axis: usize| {
+        (k as f64 * (after[axis] - 1) as f64 / (before[axis] - 1) as f64).round() as usize
+    };
+    let mut pins = Vec::new();
+    for &[i, j] in &old {
+        let last_i = if before[0] > 2 && old.contains(&[i + 1, j]) { i + 1 } else { i };
+        let last_j = if before[1] > 2 && old.contains(&[i, j + 1]) { j + 1 } else { j };
+        pins.extend((moved(i, 0)..=moved(last_i, 0)).map(|i| [i, moved(j, 1)]));
+        pins.extend((moved(j, 1)..=moved(last_j, 1)).map(|j| [moved(i, 0), j]));
+    }
+    pins.sort_unstable();
+    pins.dedup();
+    let pair = |pair: [usize; 2]| pair.into_iter().map(|k| k as f64).collect::<Value>();
+    vec![
+        ("cloth.particles".into(), pair(after)),
+        ("cloth.pins".into(), pins.into_iter().map(pair).collect()),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_model_takes_over_the_running_curtain_and_stays_stable() {
+        let mut run = runner::Run::new(&crate::LAB.scene(None).unwrap()).unwrap();
+        for (name, model, solver) in MODELS.into_iter().rev() {
+            run.act(runner::Action::Set(switch(run.scene(), model, solver))).unwrap();
+            (0..10).for_each(|_| run.step().unwrap());
+            let [_, most] = run.system().cloth.as_ref().unwrap().strain(&run.system().particles.x);
+            assert!(most < 0.2 && run.simulation().method().solver == solver, "{name}: {most}");
+        }
+    }
+
+    #[test]
+    fn a_pinned_edge_stays_whole_and_a_corner_stays_a_corner() {
+        let scene = Scene::parse(
+            "test",
+            "cloth = { particles = [3, 3], pins = [[0, 0], [1, 0], [2, 0], [2, 2]] }",
+        )
+        .unwrap();
+        let pins = resample(&scene, [3, 3], [5, 4]).pop().unwrap().1;
+        assert_eq!(pins.to_string(), "[[0, 0], [1, 0], [2, 0], [3, 0], [4, 0], [4, 3]]");
+    }
+}

@@ -1,0 +1,104 @@
+//! The linkage lab's part of the window: the matrices of J W Jᵀ λ = b, live.
+
+use physics::{Feedback, Solver, dense_multipliers};
+use viewer::egui::{self, RichText};
+use viewer::{Plot, Stage, Tool, Tools, tools};
+
+/// The most rows, and the most free particles, whose matrices fit under the view.
+const MOST_ROWS: usize = 6;
+const MOST_PARTICLES: usize = 4;
+
+pub struct LinkageTools;
+
+impl Tools for LinkageTools {
+    fn mouse(&self) -> Vec<Box<dyn Tool>> {
+        vec![Box::new(tools::Grab::default()), Box::new(tools::Build::with_rods())]
+    }
+
+    fn plot(&self) -> Plot {
+        Plot::Drift
+    }
+
+    fn readouts(&self, stage: &Stage) -> Vec<(String, String)> {
+        let reactions = stage.reactions();
+        let redundant =
+            reactions.redundant.map_or(String::new(), |count| format!(", {count} redundant"));
+        vec![("rows of J".into(), format!("{}{redundant}", reactions.lambda.len()))]
+    }
+
+    fn footer(&mut self, ui: &mut egui::Ui, stage: &Stage) {
+        let (system, run) = (stage.system(), stage.run());
+        let free: Vec<usize> =
+            (0..system.particles.len()).filter(|&i| !system.particles.is_pinned(i)).collect();
+        let rows = stage.reactions().lambda.len();
+        if !(1..=MOST_ROWS).contains(&rows)
+            || free.len() > MOST_PARTICLES
+            || system.particles.len() > 20
+            || run.diverged()
+        {
+            return;
+        }
+        let method = run.simulation().method();
+        let feedback =
+            if method.solver == Solver::Multiplier { method.feedback } else { Feedback::NONE };
+        let dense = dense_multipliers(system, run.time(), feedback);
+        // A pin's columns meet a zero in W, and in a flat scene the y columns are all zero.
+        let flat = system.beads.is_empty() && system.particles.x.iter().all(|x| x.y == 0.0);
+        let axes = || (0..3).filter(move |&axis| !(flat && axis == 1));
+        let columns: Vec<(usize, usize)> =
+            free.iter().flat_map(|&i| axes().map(move |axis| (i, axis))).collect();
+        let heading = |&(i, axis): &(usize, usize)| {
+            format!("{:.4}.{}", run.names().name(i), ["x", "y", "z"][axis])
+        };
+        let numbered: Vec<String> = (0..rows).map(|k| k.to_string()).collect();
+
+        egui::CollapsingHeader::new("J W Jᵀ λ = b").default_open(true).show_unindented(ui, |ui| {
+            egui::ScrollArea::horizontal().show(ui, |ui| {
+                ui.horizontal_top(|ui| {
+                    let headings: Vec<String> = columns.iter().map(heading).collect();
+                    matrix(ui, "J", &headings, rows, |r, c| {
+                        dense.j[(r, 3 * columns[c].0 + columns[c].1)]
+                    });
+                    matrix(ui, "J W Jᵀ (1/kg)", &numbered, rows, |r, c| dense.a[(r, c)]);
+                    matrix(ui, "λ (N)", &[String::new()], rows, |r, _| dense.lambda[r]);
+                    matrix(ui, "b (m/s²)", &[String::new()], rows, |r, _| dense.b[r]);
+                });
+            });
+        });
+        ui.separator();
+    }
+}
+
+/// Every cell has the same width, so that the panel holds still while the numbers change.
+fn matrix(
+    ui: &mut egui::Ui,
+    name: &str,
+    headings: &[String],
+    rows: usize,
+    entry: impl Fn(usize, usize) -> f64,
+) {
+    let cell = |value: f64| match value.abs() {
+        0.0..1e-12 => format!("{:>7}", "0"),
+        0.0..99.99 => format!("{value:>7.2}"),
+        0.0..99_999.0 => format!("{value:>7.0}"),
+        _ => format!("{value:>7.0e}"),
+    };
+    ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        ui.label(name);
+        ui.label(
+            RichText::new(
+                headings.iter().map(|heading| format!("{heading:>7}")).collect::<String>(),
+            )
+            .monospace()
+            .weak(),
+        );
+        for row in 0..rows {
+            ui.monospace(
+                (0..headings.len()).map(|column| cell(entry(row, column))).collect::<String>(),
+            );
+        }
+    });
+    ui.add_space(10.0);
+}
