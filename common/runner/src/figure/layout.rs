@@ -23,7 +23,7 @@ const GRID: Colour = [222, 222, 222];
 const FINE_GRID: Colour = [241, 241, 241];
 
 /// Six patterns and seven colours have no common factor, so 42 styles pass before one repeats.
-const DASHES: [&[f64]; 6] = [
+const DASHES: [&[f64]; super::DASH_PATTERNS] = [
     &[],
     &[9.0, 5.0],
     &[2.0, 4.0],

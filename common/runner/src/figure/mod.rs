@@ -25,6 +25,9 @@ pub const COLOURS: [[u8; 3]; 7] = [
     [120, 120, 120],
 ];
 
+/// How many patterns of dashes the styles go through.
+pub(crate) const DASH_PATTERNS: usize = 6;
+
 /// One plot: curves on a pair of axes.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

@@ -4,7 +4,7 @@ use super::fit::{self, Trend};
 use super::record::Record;
 use super::{Chart, Options, Report};
 use crate::Channel;
-use crate::figure::{Figure, Series};
+use crate::figure::{COLOURS, DASH_PATTERNS as DASHES, Figure, Series};
 use crate::numbers::{percent, short};
 
 /// The name of every chart that a study may have.
@@ -69,7 +69,23 @@ fn against_time(runs: &[&Record], points: impl Fn(&Record) -> Vec<[f64; 2]>) -> 
         exploded: run.diverged || run.largest(Channel::Error) > limit,
         ..Series::new(&run.label, points(run), style)
     };
-    runs.iter().enumerate().map(curve).collect()
+    styles(runs).into_iter().zip(runs).map(curve).collect()
+}
+
+/// Where there are enough of both, a family keeps its colour and the dashes tell its runs apart.
+fn styles(runs: &[&Record]) -> Vec<usize> {
+    let families = families(runs, Record::curve);
+    let fits = families.len() <= COLOURS.len() && families.iter().all(|one| one.1.len() <= DASHES);
+    let style = |run: &&Record| {
+        let (colour, dashes) = families.iter().enumerate().find_map(|(colour, family)| {
+            Some((colour, family.1.iter().position(|other| std::ptr::eq(*other, *run))?))
+        })?;
+        (0..DASHES).map(|k| colour + k * COLOURS.len()).find(|style| style % DASHES == dashes)
+    };
+    match fits && (2..runs.len()).contains(&families.len()) {
+        true => runs.iter().filter_map(style).collect(),
+        false => (0..runs.len()).collect(),
+    }
 }
 
 /// The run with the least error, of those that reached the end.

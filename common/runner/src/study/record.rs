@@ -98,6 +98,14 @@ impl Record {
     }
 }
 
+/// A variation as a percentage, with enough figures to tell it from the tolerance.
+fn shown(ratio: Option<f64>, tolerance: f64) -> String {
+    let text = |ratio: f64, count| crate::numbers::figures(100.0 * ratio, count);
+    let Some(ratio) = ratio.filter(|&ratio| ratio > tolerance) else { return percent(ratio) };
+    let count = (3..12).find(|&count| text(ratio, count) != text(tolerance, count));
+    format!("{}%", text(ratio, count.unwrap_or(3)))
+}
+
 /// The table that is shown: a row of headings, then a row for each run. A column with nothing
 /// to say is left out.
 pub(super) fn table(records: &[Record], options: &Options) -> Vec<Vec<String>> {
@@ -115,7 +123,7 @@ pub(super) fn table(records: &[Record], options: &Options) -> Vec<Vec<String>> {
             row.extend([format!("diverged at {} s", number(run.time)), "no".into()]);
         } else {
             row.extend([
-                percent(run.measure(options)),
+                shown(run.measure(options), options.tolerance),
                 if run.passes(options) { "yes" } else { "no" }.into(),
                 number(run.last(Channel::Error)),
                 unless_zero(run.last(Channel::Lost)),

@@ -121,6 +121,17 @@ impl Report {
                         little. Put world.zero_height at the lowest point.";
             self.notes.push(note.into());
         }
+        let fails_below = |run: &Record| {
+            let finer =
+                records.iter().filter(|other| other.dt < run.dt && !other.passes(&self.options));
+            finer.into_iter().any(|other| other.curve() == run.curve())
+        };
+        if let Some(lucky) =
+            records.iter().rfind(|run| run.passes(&self.options) && fails_below(run))
+        {
+            self.notes
+                .push(format!("{} passes, but only by luck: a finer step fails.", lucky.label));
+        }
         Self { records, fields, runs, ..self }
     }
 

@@ -42,17 +42,13 @@ pub(super) fn report(search: &Search, done: &Done) -> Result<Report> {
         Some(_) => sentence.clone(),
         None => format!("dt: none. {sentence}"),
     });
-    let is_luck = |run: &&Record| {
-        let finer_fails = records.iter().any(|other| other.dt < run.dt && !other.passes(options));
-        run.passes(options) && finer_fails && report.dt.is_none_or(|dt| run.dt > dt)
-    };
-    if let Some(lucky) = records.iter().rfind(is_luck) {
-        let dt = short(lucky.dt);
-        report.notes.push(format!("dt = {dt} s passes, but only by luck: a finer step fails."));
-    }
     report.has_losses = offer.is_some();
     report.notes.extend(search.notes.iter().cloned().chain(offer.clone()));
-    report.charts = figures::of_search(&records, &report);
+    // Steps far above one that diverges say nothing more, and would crowd the table and the plot.
+    let diverged = records.iter().rfind(|run| run.diverged).map_or(f64::INFINITY, |run| run.dt);
+    let mut shown = records.clone();
+    shown.retain(|run| run.dt <= 2.1 * diverged.max(report.dt.unwrap_or(0.0)));
+    report.charts = figures::of_search(&shown, &report);
 
     let reason = match (report.dt, offer) {
         (Some(_), _) => None,
@@ -74,7 +70,7 @@ pub(super) fn report(search: &Search, done: &Done) -> Result<Report> {
     });
     let runs =
         records.iter().map(|run| report.summary_json(run).to_string().into_bytes()).collect();
-    Ok(report.with_runs(records, fields, runs))
+    Ok(report.with_runs(shown, fields, runs))
 }
 
 fn found(search: &Search, dt: f64, records: &[Record]) -> String {

@@ -95,6 +95,7 @@ impl Sweep {
             dts: dts.filter_map(Value::number).collect(),
             families: families(&scene, &lists)?,
         };
+        sweep.check_steps()?;
         sweep.check_size()?;
         Ok(sweep)
     }
@@ -119,6 +120,20 @@ impl Sweep {
         let each: Vec<f64> = (0..self.width()).map(|k| steps(&self.asked(family, k))).collect();
         let finest = each.iter().copied().fold(0.0, f64::max);
         [each.iter().sum(), if self.measures_order() { (order::FINER + 1.0) * finest } else { 0.0 }]
+    }
+
+    /// Refuses a run of no steps, which would seem to keep its energy perfectly.
+    fn check_steps(&self) -> Result<()> {
+        for Family { scene, .. } in &self.families {
+            let dt = self.dts.iter().copied().reduce(f64::max).unwrap_or(scene.method().dt);
+            if dt > scene.duration() {
+                let [dt, duration] = [dt, scene.duration()].map(crate::numbers::short);
+                let cause =
+                    format!("a step of {dt} s is longer than the run, which lasts {duration} s");
+                return Err(Error::new(cause, "use smaller steps, or a longer --duration"));
+            }
+        }
+        Ok(())
     }
 
     /// Refuses a sweep that would not end in any reasonable time, and says how long it would take.

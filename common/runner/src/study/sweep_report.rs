@@ -58,10 +58,8 @@ pub(super) fn report(sweep: &Sweep, done: &Done) -> Result<Report> {
     let swept: Vec<&str> = sweep.swept.iter().map(String::as_str).collect();
     let mut report = Report::of_scene(("Sweep", &sweep.command), &sweep.scene, &swept, options);
     let (orders, convergence) = orders(sweep, done, &records, &mut report.findings);
-    let healthy = records.iter().filter(|run| !run.diverged);
-    let offer = healthy.min_by(|a, b| a.dt.total_cmp(&b.dt)).and_then(|finest| {
-        let family = sweep.families.iter().find(|family| family.name == finest.family)?;
-        losses::offer(&family.scene, finest, options)
+    let offer = sweep.families.iter().enumerate().find_map(|(f, family)| {
+        losses::offer(&family.scene, &sweep.healthy(f, done).first()?.record, options)
     });
     report.has_losses = offer.is_some();
     report.notes = notes.into_iter().chain(offer).collect();
