@@ -38,11 +38,19 @@ impl Stages {
 
     /// Makes the next trial state: from (x, v), go for a time h at the last trial's slopes.
     fn look_ahead(&mut self, x: &[Vec3], v: &[Vec3], h: f64) {
-        for i in 0..x.len() {
-            self.x[i] = x[i] + h * self.v[i];
-            self.v[i] = v[i] + h * self.a[i];
-        }
+        set_sum(&mut self.x, x, h, &self.v);
+        set_sum(&mut self.v, v, h, &self.a);
     }
+}
+
+/// out = y + h slope.
+fn set_sum(out: &mut [Vec3], y: &[Vec3], h: f64, slope: &[Vec3]) {
+    out.iter_mut().zip(y).zip(slope).for_each(|((out, y), slope)| *out = y + h * slope);
+}
+
+/// y += h slope.
+fn add(y: &mut [Vec3], h: f64, slope: &[Vec3]) {
+    y.iter_mut().zip(slope).for_each(|(y, slope)| *y += h * slope);
 }
 
 /// Explicit Euler, first order: both updates use the old state. An oscillator's energy grows by
@@ -106,14 +114,10 @@ pub(crate) fn rk4(step: Step, trial: &mut Stages, mut accelerate: impl Accelerat
         }
         let weight = weight / 6.0;
         mean_power += accelerate(t + h, &trial.x, &trial.v, &mut trial.a) * weight;
-        for i in 0..x.len() {
-            trial.mean_v[i] += weight * trial.v[i];
-            trial.mean_a[i] += weight * trial.a[i];
-        }
+        add(&mut trial.mean_v, weight, &trial.v);
+        add(&mut trial.mean_a, weight, &trial.a);
     }
-    for i in 0..x.len() {
-        x[i] += dt * trial.mean_v[i];
-        v[i] += dt * trial.mean_a[i];
-    }
+    add(x, dt, &trial.mean_v);
+    add(v, dt, &trial.mean_a);
     mean_power * dt
 }

@@ -98,8 +98,12 @@ impl System {
     /// Sets `f` to the forces that every solver treats as forces: all but springs.
     #[inline]
     pub(crate) fn field_forces(&self, state: State, f: &mut [Vec3]) -> Flow {
-        f.fill(Vec3::zeros());
-        let mut power = self.world.apply(state, f);
+        let mut power = Flow::NONE;
+        for ((f, &v), &m) in f.iter_mut().zip(state.v).zip(state.mass) {
+            let (force, lost) = self.world.force_on(m, v);
+            *f = force;
+            power.lost += lost;
+        }
         for force in &self.forces {
             power += force.apply(state, f);
         }
@@ -154,8 +158,8 @@ impl System {
     /// Visits the whole rods, then the beads, then the other constraints.
     #[inline(always)]
     pub(crate) fn for_each_joint(&self, mut visit: impl FnMut(&dyn Constraint)) {
-        for rod in self.rods.iter().filter(|rod| !rod.cut) {
-            visit(&rod.distance);
+        for rod in self.whole_rods() {
+            visit(rod);
         }
         for bead in &self.beads {
             visit(bead);
@@ -169,10 +173,25 @@ impl System {
     /// rigid links.
     #[inline(always)]
     pub(crate) fn for_each_hard(&self, mut visit: impl FnMut(&dyn Constraint)) {
-        self.for_each_joint(
-            #[inline(always)]
-            |constraint| visit(constraint),
-        );
+        self.whole_rods().for_each(|rod| visit(rod));
+        self.for_each_hard_but_rods(visit);
+    }
+
+    /// The rods that have not been cut.
+    #[inline(always)]
+    pub(crate) fn whole_rods(&self) -> impl Iterator<Item = &Distance> {
+        self.rods.iter().filter(|rod| !rod.cut).map(|rod| &rod.distance)
+    }
+
+    /// Visits the beads, then the other constraints, then the cloth's rigid links.
+    #[inline(always)]
+    pub(crate) fn for_each_hard_but_rods(&self, mut visit: impl FnMut(&dyn Constraint)) {
+        for bead in &self.beads {
+            visit(bead);
+        }
+        for constraint in &self.constraints {
+            visit(&**constraint);
+        }
         for group in self.cloth.iter().flat_map(Cloth::rigid_groups) {
             for link in &group.links {
                 visit(&link.distance());
@@ -196,8 +215,8 @@ impl System {
         for bead in &self.beads {
             include(bead.squared_distance(x[bead.particle()]).sqrt());
         }
-        for rod in self.rods.iter().filter(|rod| !rod.cut) {
-            include(violation(&rod.distance, x));
+        for rod in self.whole_rods() {
+            include(violation(rod, x));
         }
         for constraint in &self.constraints {
             include(violation(&**constraint, x));

@@ -23,8 +23,10 @@ impl Distance {
 /// |d| and 1/|d|, the second being zero where d has no direction.
 #[inline(always)]
 fn length_and_inverse(d: Vec3) -> (f64, f64) {
-    let length = d.norm();
-    (length, f64::from(length > TINY) / (length + f64::MIN_POSITIVE))
+    // The root and the division are slow. Written so, neither waits for the other.
+    let squared = d.norm_squared();
+    let length = squared.sqrt();
+    (length, length * (f64::from(squared > TINY * TINY) / (squared + f64::MIN_POSITIVE)))
 }
 
 impl Constraint for Distance {
@@ -48,7 +50,7 @@ impl Constraint for Distance {
     fn j_dot_v(&self, _row: usize, q: &[Vec3], v: &[Vec3]) -> f64 {
         let (d, dv) = (q[1] - q[0], v[1] - v[0]);
         let (_, inverse) = length_and_inverse(d);
-        let along = (d * inverse).dot(&dv);
+        let along = d.dot(&dv) * inverse;
         (dv.norm_squared() - along * along) * inverse
     }
 }

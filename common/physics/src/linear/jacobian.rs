@@ -1,7 +1,11 @@
 //! J for all the hard constraints, storing only the particles that each row touches.
+//!
+//! Rods come first, and have loops of their own. Their J = [−n, n] takes half the arithmetic of a
+//! general row, and a long chain has little else.
 
 use crate::constraint::{Row, j_dot_v};
-use crate::{Feedback, System, Vec3};
+use crate::constraints::Distance;
+use crate::{Constraint, Feedback, System, Vec3};
 
 #[derive(Clone, Default)]
 pub(crate) struct Jacobian {
@@ -9,6 +13,8 @@ pub(crate) struct Jacobian {
     pub c: Vec<f64>,
     /// The non-zero blocks, row after row.
     pub entries: Vec<Entry>,
+    /// How many rows are rods, with two entries each.
+    pub rods: usize,
 }
 
 /// ∂C_row/∂x_particle.
@@ -30,7 +36,7 @@ impl Jacobian {
                 row += 1;
             }
         });
-        Self { c: vec![0.0; row as usize], entries }
+        Self { c: vec![0.0; row as usize], entries, rods: system.whole_rods().count() }
     }
 
     pub fn rows(&self) -> usize {
@@ -39,7 +45,11 @@ impl Jacobian {
 
     /// Evaluates C and J at `x`.
     pub fn update(&mut self, system: &System, x: &[Vec3]) {
-        self.update_with(system, x, |_, _, _, _| {});
+        let pairs = self.entries.as_chunks_mut().0;
+        for ((pair, c), rod) in pairs.iter_mut().zip(&mut self.c).zip(system.whole_rods()) {
+            *c = evaluate_rod(rod, rod.between.map(|i| x[i]), pair).0;
+        }
+        self.update_others(system, x, |_, _, _, _| {});
     }
 
     /// Evaluates C and J, and sets `wanted` to the J a that makes C̈ = −ks C − kd Ċ.
@@ -50,38 +60,43 @@ impl Jacobian {
         feedback: Feedback,
         wanted: &mut [f64],
     ) {
-        self.update_with(
-            system,
-            x,
-            #[inline(always)]
-            |index, constraint, k, row| {
-                let pull_back = feedback.stiffness * row.c + feedback.damping * row.times(v);
-                wanted[index] = -j_dot_v(constraint, k, x, v) - pull_back;
-            },
-        );
+        let want = |j_dot_v: f64, c: f64, c_dot: f64| {
+            -j_dot_v - feedback.stiffness * c - feedback.damping * c_dot
+        };
+        let rows = self.entries.as_chunks_mut().0.iter_mut().zip(&mut self.c).zip(&mut *wanted);
+        for (((pair, c), wanted), rod) in rows.zip(system.whole_rods()) {
+            let [a, b] = rod.between;
+            let (q, v) = ([x[a], x[b]], [v[a], v[b]]);
+            let (stretch, n) = evaluate_rod(rod, q, pair);
+            *c = stretch;
+            *wanted = want(rod.j_dot_v(0, &q, &v), stretch, n.dot(&(v[1] - v[0])));
+        }
+        self.update_others(system, x, |index, constraint, k, row| {
+            wanted[index] = want(j_dot_v(constraint, k, x, v), row.c, row.times(v));
+        });
     }
 
+    /// Evaluates the rows after the rods, and shows each to `also`.
     #[inline(always)]
-    fn update_with(
+    fn update_others(
         &mut self,
         system: &System,
         x: &[Vec3],
-        mut also: impl FnMut(usize, &dyn crate::Constraint, usize, &Row),
+        mut also: impl FnMut(usize, &dyn Constraint, usize, &Row),
     ) {
-        if self.c.is_empty() {
+        if self.rows() == self.rods {
             return;
         }
-        let (mut index, mut entry) = (0, 0);
-        let (c, entries) = (&mut self.c[..], &mut self.entries[..]);
-        system.for_each_hard(
+        let (mut index, mut entry) = (self.rods, 2 * self.rods);
+        system.for_each_hard_but_rods(
             #[inline(always)]
             |constraint| {
                 for k in 0..constraint.rows() {
                     let row = Row::of(constraint, k, x);
                     also(index, constraint, k, &row);
-                    c[index] = row.c;
+                    self.c[index] = row.c;
                     for gradient in &row.j[..row.particles.len()] {
-                        entries[entry].gradient = *gradient;
+                        self.entries[entry].gradient = *gradient;
                         entry += 1;
                     }
                     index += 1;
@@ -90,16 +105,32 @@ impl Jacobian {
         );
     }
 
+    /// The rods' entries in pairs, and the other entries.
+    fn split(&self) -> (&[[Entry; 2]], &[Entry]) {
+        let (rods, others) = self.entries.split_at(2 * self.rods);
+        (rods.as_chunks().0, others)
+    }
+
     /// b −= J y.
     pub fn subtract_times(&self, y: &[Vec3], b: &mut [f64]) {
-        for entry in &self.entries {
+        let (rods, others) = self.split();
+        for ([from, to], b) in rods.iter().zip(&mut *b) {
+            *b -= to.gradient.dot(&(y[to.particle as usize] - y[from.particle as usize]));
+        }
+        for entry in others {
             b[entry.row as usize] -= entry.gradient.dot(&y[entry.particle as usize]);
         }
     }
 
     /// y += W Jᵀ λ.
     pub fn displace(&self, lambda: &[f64], w: &[f64], y: &mut [Vec3]) {
-        for entry in &self.entries {
+        let ((rods, others), w) = (self.split(), &w[..y.len()]);
+        for ([from, to], &lambda) in rods.iter().zip(lambda) {
+            let (a, b, pull) = (from.particle as usize, to.particle as usize, lambda * to.gradient);
+            y[a] -= w[a] * pull;
+            y[b] += w[b] * pull;
+        }
+        for entry in others {
             let i = entry.particle as usize;
             y[i] += (w[i] * lambda[entry.row as usize]) * entry.gradient;
         }
@@ -110,4 +141,13 @@ impl Jacobian {
         let its = self.entries.iter().filter(|entry| entry.particle as usize == i);
         its.map(|entry| lambda[entry.row as usize] * entry.gradient).sum()
     }
+}
+
+/// Returns C and n for a rod whose ends are at `q`, and sets its two gradients.
+#[inline(always)]
+fn evaluate_rod(rod: &Distance, q: [Vec3; 2], entries: &mut [Entry; 2]) -> (f64, Vec3) {
+    let mut j = [Vec3::zeros(); 2];
+    let c = rod.evaluate(0, &q, &mut j);
+    [entries[0].gradient, entries[1].gradient] = j;
+    (c, j[1])
 }

@@ -11,14 +11,11 @@ pub(crate) struct Ldl {
     /// The new number of each row.
     rank: Vec<u32>,
     /// The rows in their new order.
-    order: Vec<u32>,
+    pub order: Vec<u32>,
     /// L below its diagonal, by columns: column j is `column[j]..column[j + 1]` of `cells`.
     column: Vec<u32>,
     /// The (row, column) of each cell.
     cells: Vec<[u32; 2]>,
-    /// L by rows: row k's cells are `by_row[row[k]..row[k + 1]]`, from left to right.
-    row: Vec<u32>,
-    by_row: Vec<u32>,
     /// The diagonal, then the cells. A is written here, and `factor` turns it into 1/D and L.
     pub values: Vec<f64>,
     work: Vec<f64>,
@@ -40,39 +37,29 @@ impl Ldl {
         // Eliminating column j passes its pattern on to its parent: the first row below it that it
         // touches. So row k of L is all that its own entries reach by climbing from parent to parent.
         let (mut parent, mut seen) = (vec![u32::MAX; n], vec![u32::MAX; n]);
-        let (mut row, mut columns, mut column) = (vec![0], Vec::new(), vec![0; n + 1]);
+        let (mut cells, mut column) = (Vec::new(), vec![0; n + 1]);
         for k in 0..n as u32 {
             seen[k as usize] = k;
             for &start in &left_of[k as usize] {
                 let mut j = start as usize;
                 while seen[j] != k {
                     seen[j] = k;
-                    columns.push(j as u32);
+                    cells.push([k, j as u32]);
                     column[j + 1] += 1;
                     parent[j] = parent[j].min(k);
                     j = parent[j] as usize;
                 }
             }
-            if columns.len() > most {
+            if cells.len() > most {
                 return None;
             }
-            columns[row[k as usize] as usize..].sort_unstable();
-            row.push(columns.len() as u32);
         }
         for j in 0..n {
             column[j + 1] += column[j];
         }
-        let (mut next, mut cells) = (column.clone(), vec![[0; 2]; columns.len()]);
-        let mut by_row = columns;
-        for k in 0..n {
-            for slot in &mut by_row[row[k] as usize..row[k + 1] as usize] {
-                let j = std::mem::replace(slot, next[*slot as usize]);
-                cells[*slot as usize] = [k as u32, j];
-                next[j as usize] += 1;
-            }
-        }
+        cells.sort_unstable_by_key(|&[k, j]| (j, k));
         let values = vec![0.0; n + cells.len()];
-        Some(Self { rank, order, column, cells, row, by_row, values, work: vec![0.0; n] })
+        Some(Self { rank, order, column, cells, values, work: vec![0.0; n] })
     }
 
     /// Where A[a][b] belongs in `values`.
@@ -86,26 +73,29 @@ impl Ldl {
         self.rank.len() + start + self.cells[start..end].partition_point(|cell| cell[0] < a.max(b))
     }
 
-    /// Factors in place, row by row. `invert(row, diagonal, pivot)` gives 1/D for each row, so the
-    /// caller decides what becomes of a pivot that is too small.
+    /// Factors in place by Gaussian elimination. `invert(j, pivot)` gives 1/D for the row that is
+    /// j-th in `order`, so the caller decides what becomes of a pivot that is too small.
     #[inline]
-    pub fn factor(&mut self, mut invert: impl FnMut(usize, f64, f64) -> f64) {
+    pub fn factor(&mut self, mut invert: impl FnMut(usize, f64) -> f64) {
         let (diagonal, l) = self.values.split_at_mut(self.rank.len());
-        let (cells, column, y) = (&self.cells[..], &self.column[..], &mut self.work[..]);
-        y.fill(0.0);
-        for (k, (span, &row)) in self.row.windows(2).zip(&self.order).enumerate() {
-            let mut pivot = diagonal[k];
-            for &cell in &self.by_row[span[0] as usize..span[1] as usize] {
-                let cell = cell as usize;
-                let j = cells[cell][1] as usize;
-                let ld = l[cell] - std::mem::take(&mut y[j]); // L[k][j] D[j]
-                for above in column[j] as usize..cell {
-                    y[cells[above][0] as usize] += l[above] * ld;
+        let (cells, column) = (&self.cells[..l.len()], &self.column[..=diagonal.len()]);
+        for j in 0..diagonal.len() {
+            let inverse = invert(j, diagonal[j]);
+            diagonal[j] = inverse;
+            let end = column[j + 1] as usize;
+            // Take L[k][j] times column j from each column k that it touches.
+            for cell in column[j] as usize..end {
+                let (k, l_kj) = (cells[cell][0] as usize, l[cell] * inverse);
+                diagonal[k] -= l_kj * l[cell];
+                l[cell] = l_kj;
+                let mut target = column[k] as usize;
+                for below in cell + 1..end {
+                    while cells[target][0] != cells[below][0] {
+                        target += 1;
+                    }
+                    l[target] -= l_kj * l[below];
                 }
-                l[cell] = ld * diagonal[j];
-                pivot -= l[cell] * ld;
             }
-            diagonal[k] = invert(row as usize, diagonal[k], pivot);
         }
     }
 

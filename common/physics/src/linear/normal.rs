@@ -2,7 +2,7 @@
 
 use super::Jacobian;
 use super::ldl::Ldl;
-use crate::{Mat3, Refusal, Vec3};
+use crate::{Mat3, Refusal};
 
 /// The least pivot, as a share of its row's diagonal when all masses are equal. A smaller one marks
 /// a row that the others imply, to within about a thousandth of a radian.
@@ -16,7 +16,11 @@ const MOST_CELLS: usize = 8_000_000;
 pub(crate) struct Normal {
     ldl: Ldl,
     terms: Vec<Term>,
-    /// For each row, the least pivot as a share of its diagonal.
+    /// A rod's gradients are unit vectors, so its diagonal is always w_a + w_b. This holds those,
+    /// and their terms are the ones after the first `changing`.
+    steady: Vec<f64>,
+    changing: usize,
+    /// For each row in the factor's order, the least pivot as a share of its diagonal.
     least_share: Vec<f64>,
     diagonal: Vec<f64>,
     /// The least pivots are multiplied by this. It starts at 1.
@@ -62,64 +66,76 @@ impl Normal {
         for (term, [a, b]) in terms.iter_mut().zip(pairs) {
             term.slot = ldl.slot(a, b) as u32;
         }
+        let is_steady = |term: &Term| term.a == term.b && (term.a as usize) < 2 * jacobian.rods;
+        terms.sort_by_key(is_steady);
+        let changing = terms.partition_point(|term| !is_steady(term));
+        let mut steady = vec![0.0; ldl.values.len()];
+        for term in &terms[changing..] {
+            steady[term.slot as usize] += w[entry(term.a).particle as usize];
+        }
         // A heavy mass makes pivots small too, but never by more than the ratio of the masses.
         let w_of = |e: u32| w[entry(e).particle as usize];
         let least_w = free.iter().map(|&e| w_of(e)).fold(f64::INFINITY, f64::min);
         let mut least_share = vec![LEAST_PIVOT; jacobian.rows()];
         for &e in &free {
-            let share = &mut least_share[entry(e).row as usize];
+            let share = &mut least_share[ldl.slot(entry(e).row, entry(e).row)];
             *share = share.min(LEAST_PIVOT * least_w / w_of(e)).max(ROUNDING);
         }
         let (diagonal, softened) =
             (vec![0.0; jacobian.rows()], Vec::with_capacity(jacobian.rows()));
-        Ok(Self { ldl, terms, least_share, diagonal, softness: 1.0, softened })
+        Ok(Self { ldl, terms, steady, changing, least_share, diagonal, softness: 1.0, softened })
     }
 
-    /// Writes J W P Jᵀ into the factor's place, where `keep(i, gradient)` applies particle i's P.
-    #[inline(always)]
-    fn assemble(&mut self, jacobian: &Jacobian, w: &[f64], keep: impl Fn(usize, Vec3) -> Vec3) {
+    /// Writes J W Jᵀ into the factor's place, and keeps its diagonal.
+    fn assemble(&mut self, jacobian: &Jacobian, w: &[f64]) {
         let (values, entries) = (&mut self.ldl.values[..], &jacobian.entries[..]);
-        values.fill(0.0);
-        for term in &self.terms {
+        values.copy_from_slice(&self.steady);
+        for term in &self.terms[..self.changing] {
             let (a, b) = (&entries[term.a as usize], &entries[term.b as usize]);
-            let i = a.particle as usize;
-            values[term.slot as usize] += w[i] * a.gradient.dot(&keep(i, b.gradient));
+            values[term.slot as usize] += w[a.particle as usize] * a.gradient.dot(&b.gradient);
         }
+        self.diagonal.copy_from_slice(&values[..jacobian.rows()]);
     }
 
     /// Factors J W Jᵀ. A pivot that is too small is raised to the least, which turns its row into
     /// a very stiff spring. If the row only repeats others, that spring carries nothing. At a
     /// singular pose it keeps λ finite, and the force changes smoothly on the way in and out.
     pub fn factor(&mut self, jacobian: &Jacobian, w: &[f64]) {
-        self.assemble(jacobian, w, |_, gradient| gradient);
-        self.softened.clear();
-        let (shares, diagonals) = (&self.least_share[..], &mut self.diagonal[..]);
-        self.ldl.factor(|row, diagonal, pivot| {
-            diagonals[row] = diagonal;
-            let least = self.softness * shares[row] * diagonal;
+        self.assemble(jacobian, w);
+        let Self { ldl, least_share, diagonal, softness, softened, .. } = self;
+        let (least_share, diagonal, softness) = (&least_share[..], &diagonal[..], *softness);
+        softened.clear();
+        ldl.factor(|j, pivot| {
+            let least = softness * least_share[j] * diagonal[j];
             if pivot > least {
                 return 1.0 / pivot;
             }
-            self.softened.push((row, least - pivot));
+            softened.push((j, least - pivot));
             // A row that touches only pins is empty, and its λ is zero.
             if least > 1e-200 { 1.0 / least } else { 0.0 }
         });
+        softened.iter_mut().for_each(|(row, _)| *row = ldl.order[*row] as usize);
     }
 
     /// After `factor`: factors J W P Jᵀ, where P keeps the directions in which contact leaves each
     /// particle free. A row that contact has made redundant is left out.
     pub fn factor_held(&mut self, jacobian: &Jacobian, w: &[f64], free: &[Mat3]) {
-        self.assemble(jacobian, w, |i, gradient| free[i] * gradient);
-        self.ldl.factor(|row, _, pivot| {
-            if pivot > self.least_share[row] * self.diagonal[row] { 1.0 / pivot } else { 0.0 }
+        self.ldl.values.fill(0.0);
+        for term in &self.terms {
+            let (a, b) = (&jacobian.entries[term.a as usize], &jacobian.entries[term.b as usize]);
+            let i = a.particle as usize;
+            self.ldl.values[term.slot as usize] += w[i] * a.gradient.dot(&(free[i] * b.gradient));
+        }
+        self.ldl.factor(|j, pivot| {
+            if pivot > self.least_share[j] * self.diagonal[j] { 1.0 / pivot } else { 0.0 }
         });
     }
 
     /// Factors J W Jᵀ + ε I, where ε is `share` of the largest diagonal, and returns ε.
     pub fn factor_damped(&mut self, jacobian: &Jacobian, w: &[f64], share: f64) -> f64 {
-        self.assemble(jacobian, w, |_, gradient| gradient);
-        let largest = self.ldl.values[..jacobian.rows()].iter().copied().fold(1e-200, f64::max);
-        self.ldl.factor(|_, _, pivot| 1.0 / (pivot.max(0.0) + share * largest));
+        self.assemble(jacobian, w);
+        let largest = self.diagonal.iter().copied().fold(1e-200, f64::max);
+        self.ldl.factor(|_, pivot| 1.0 / (pivot.max(0.0) + share * largest));
         share * largest
     }
 

@@ -51,9 +51,10 @@ pub(super) fn step(
     });
 
     // 1. Half a kick and a whole drift, as if free.
-    for i in 0..x.len() {
+    let (v, guess, free_x) = (&mut v[..x.len()], &mut guess[..x.len()], &mut free_x[..x.len()]);
+    for (i, a) in a[..x.len()].iter().enumerate() {
         guess[i] = v[i];
-        v[i] += dt / 2.0 * a[i];
+        v[i] += dt / 2.0 * a;
         free_x[i] = x[i] + dt * v[i];
     }
     // 2. Move along the old gradients until C = 0, and give the velocity that this took.
@@ -176,7 +177,11 @@ fn larger(a: f64, b: f64) -> f64 {
 /// Sets `out` to −C(x).
 fn minus_c(system: &System, x: &[Vec3], out: &mut [f64]) {
     let mut index = 0;
-    system.for_each_hard(
+    for (out, rod) in out.iter_mut().zip(system.whole_rods()) {
+        *out = -Row::of(rod, 0, x).c;
+        index += 1;
+    }
+    system.for_each_hard_but_rods(
         #[inline(always)]
         |constraint| {
             for k in 0..constraint.rows() {

@@ -23,10 +23,10 @@ impl Coupled {
         if self.normal.softened.is_empty() {
             return;
         }
-        let loaded = system.rods.iter().filter(|rod| !rod.cut).zip(&self.lambda);
+        let loaded = system.whole_rods().zip(&self.lambda);
         let omega_squared = loaded.map(|(rod, lambda)| {
-            let [w_a, w_b] = rod.distance.between.map(|i| system.particles.w[i]);
-            2.0 * lambda.abs() * (w_a + w_b) / rod.distance.length
+            let [w_a, w_b] = rod.between.map(|i| system.particles.w[i]);
+            2.0 * lambda.abs() * (w_a + w_b) / rod.length
         });
         // Aim for ω h ≤ ½, and never past a hundredth of a row's diagonal.
         let excess = 4.0 * h * h * omega_squared.fold(0.0, f64::max);
