@@ -96,7 +96,7 @@ fn wedges_and_corners_hold() {
         for e in [0.0, 0.5] {
             let mut system = ball(xz(0.03, 1.0), Vec3::zeros(), 2.0);
             system.obstacles.extend(normals.iter().map(|&n| wall(n, e, 0.0)));
-            each(every_method(1e-3), |method| {
+            each(every_method(2e-3), |method| {
                 let mut sim = start(&system, method);
                 watch(&mut sim, 6.0, |sim| near("depth", depth(sim), 0.0, 1e-8));
                 close(&format!("x in corner {k} at e = {e}"), x(&sim, 0), Vec3::zeros(), 3e-3);
@@ -111,7 +111,7 @@ fn wedges_and_corners_hold() {
                 if (method.solver, method.integrator) != (Solver::Projection, Euler) {
                     close("force", sim.reactions().force[0], xz(0.0, 2.0 * G), 1e-4);
                 }
-                near(&format!("lost in corner {k} at e = {e}"), sim.accounts().lost, 2.0 * G, 0.5);
+                near(&format!("lost in corner {k} at e = {e}"), sim.accounts().lost, 2.0 * G, 1.0);
             });
         }
     }

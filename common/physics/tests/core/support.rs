@@ -58,7 +58,7 @@ pub fn each(methods: Vec<Method>, check: impl Fn(Method)) {
             failures += &format!("\n  * {}/{}: {why}", method.solver.name(), method.name());
         }
     }
-    if std::env::var("ALL").is_ok() { if !failures.is_empty() { eprintln!("\n@@ {:?}{failures}", std::thread::current().name()); } return; } assert!(failures.is_empty(), "{failures}");
+    assert!(failures.is_empty(), "{failures}");
 }
 
 #[track_caller]
