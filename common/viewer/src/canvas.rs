@@ -97,11 +97,13 @@ impl Canvas<'_> {
         if colour.is_opaque() { self.solid.quad(corners) } else { self.clear.quad(corners) }
     }
 
-    /// A shaded surface. `colours` gives the front and back colour at each of the points `x`.
+    /// A shaded surface. `colours` gives the front and back colour at each of the points `x`. With
+    /// `checks`, the points are a grid of so many columns, and a check is so many cells wide.
     pub(crate) fn mesh(
         &mut self,
         x: &[Vec3],
         triangles: &[[u32; 3]],
+        checks: Option<(usize, f32)>,
         colours: impl Fn(usize) -> [Color32; 2],
     ) {
         let mut normals = vec![Vec3::zeros(); x.len()];
@@ -116,7 +118,11 @@ impl Canvas<'_> {
         let vertex = |i: usize| {
             let lit = (0.42 * normals[i].dot(&key).abs() + 0.26 * normals[i].dot(&fill).abs())
                 / normals[i].norm().max(1e-300);
-            let ([front, back], shape) = (colours(i), [0.0, 0.0, 0.45 + lit as f32, Vertex::FACE]);
+            let [u, v] = checks.map_or([0.5; 2], |(columns, cells)| {
+                [i % columns, i / columns].map(|k| k as f32 / cells)
+            });
+            let ([front, back], shape) =
+                (colours(i), [u, v, 0.36 + 1.15 * lit as f32, Vertex::FACE]);
             let vertex =
                 self.vertex(self.camera.seen(x[i] + self.shift), Vec2::ZERO, 0.0, front, shape);
             Vertex { back: back.to_srgba_unmultiplied(), ..vertex }
@@ -132,7 +138,7 @@ impl Canvas<'_> {
     /// A flat convex polygon.
     pub fn polygon(&mut self, corners: &[Vec3], colour: Color32) {
         let fan: Vec<[u32; 3]> = (2..corners.len() as u32).map(|k| [0, k - 1, k]).collect();
-        self.mesh(corners, &fan, |_| [colour; 2]);
+        self.mesh(corners, &fan, None, |_| [colour; 2]);
     }
 
     /// An arrow, drawn over the scene.
@@ -160,6 +166,12 @@ impl Canvas<'_> {
                 Stroke::new(1.8 * self.theme.scale, colour),
             );
         }
+    }
+
+    /// The mark of an exact solution: a halo that a particle fits inside.
+    pub fn ghost(&mut self, centre: Vec3) {
+        self.ball(centre, 13.0, Theme::SKY.gamma_multiply(0.15));
+        self.ring(centre, 13.0, Theme::SKY);
     }
 
     /// Text just above a point, drawn over the scene.

@@ -15,6 +15,8 @@ pub(crate) struct Room {
     pub plane: Option<Vec3>,
     /// The height of the lowest point.
     pub ground: f64,
+    /// Dots that show the surfaces to which particles are held.
+    pub surfaces: Vec<Vec3>,
 }
 
 fn bounds(points: &[Vec3]) -> [Vec3; 2] {
@@ -47,6 +49,7 @@ impl Room {
         let slow = if method.integrator.is_implicit() { 60 } else { 1 };
         let cost = slow * (system.particles.len() + 10) * method.substeps * method.iterations;
         let mut next_look = 0.0;
+        let reach = if system.obstacles.is_empty() { 0.0 } else { 10.0 };
         for _ in 0..1_500_000 / cost {
             let sane = |run: &Run| run.accounts().error().abs() < run.accounts().scale();
             if ahead.step().is_err() || ahead.time() > 5.0 || !sane(&ahead) {
@@ -55,7 +58,9 @@ impl Room {
             if ahead.time() >= next_look {
                 next_look += 0.04;
                 let x = &ahead.system().particles.x;
-                points.extend(some(x).into_iter().filter(|x| (x - centre).norm() < 4.0 * size));
+                points.extend(
+                    some(x).into_iter().filter(|x| (x - centre).norm() < (4.0 * size).max(reach)),
+                );
             }
         }
         for obstacle in &system.obstacles {
@@ -68,7 +73,8 @@ impl Room {
             points.extend([low - Vec3::repeat(0.5), low + Vec3::repeat(0.5)]);
         }
         let [low, high] = bounds(&points);
-        Self { points, low, high, plane, ground: low.z }
+        let surfaces = if plane.is_none() { surface_dots(system, low, high) } else { Vec::new() };
+        Self { points, low, high, plane, ground: low.z, surfaces }
     }
 
     pub fn size(&self) -> f64 {
@@ -89,6 +95,34 @@ impl Room {
         let margin = Vec3::repeat(0.09 * self.size());
         face(wall, all, self.low - margin, self.high + margin)
     }
+}
+
+/// Where each constraint on a single particle crosses the lines of a lattice in the room.
+fn surface_dots(system: &System, low: Vec3, high: Vec3) -> Vec<Vec3> {
+    const CELLS: usize = 28;
+    let (size, mut dots) = ((high - low).max() * 1.3, Vec::new());
+    let corner = (low + high) / 2.0 - Vec3::repeat(size / 2.0);
+    for surface in system
+        .constraints
+        .iter()
+        .filter(|one| one.particles().len() == 1 && one.rows() == 1)
+        .take(4)
+    {
+        let c = |x: Vec3| surface.evaluate(0, &[x], &mut [Vec3::zeros()]);
+        for cell in 0..CELLS.pow(3) {
+            let a = corner
+                + Vec3::from_fn(|k, _| (cell / CELLS.pow(k as u32) % CELLS) as f64)
+                    * (size / CELLS as f64);
+            let ends = [0, 2].map(|k| a + Vec3::ith(k, size / CELLS as f64));
+            dots.extend(
+                ends.iter()
+                    .filter(|&&b| c(a) * c(b) < 0.0)
+                    .map(|&b| a.lerp(&b, c(a) / (c(a) - c(b)))),
+            );
+        }
+    }
+    dots.retain(|dot| dot.z < high.z + 0.1 * size);
+    dots
 }
 
 /// The plane that holds all `points`, with every velocity, force and wall normal lying along it.

@@ -30,7 +30,7 @@ pub use egui;
 pub use native::{main, open, probe};
 pub use panels::controls::{number_field, row};
 pub use stage::{ClothView, Look, Plot, Stage};
-pub use theme::Theme;
+pub use theme::{Theme, maths};
 pub use tools::Tool;
 
 /// What one lab adds to the window. Every method has a default.

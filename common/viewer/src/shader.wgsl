@@ -22,7 +22,9 @@ fn fragment(in: Vertex, @builtin(front_facing) is_front: bool) -> @location(0) v
     var colour = select(in.back, in.front, is_front);
     var light = 1.0;
     if in.shape.w < 0.5 {
-        light = in.shape.z;
+        // Faint checks show how a cloth stretches and folds.
+        let wave = sin(3.14159 * in.shape.x) * sin(3.14159 * in.shape.y);
+        light = in.shape.z * (0.94 + 0.06 * clamp(25.0 * wave, -1.0, 1.0));
     } else if in.shape.w < 1.5 {
         // x / y is the distance from the middle of the line, free of perspective. Its edge fades.
         colour.a *= clamp(in.shape.z + 0.5 - abs(in.shape.x / in.shape.y), 0.0, 1.0);

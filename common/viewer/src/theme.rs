@@ -92,3 +92,22 @@ impl Theme {
         context.set_fonts(fonts);
     }
 }
+
+/// `text` with each ᵀ set as a small raised T, as the fonts have no such character.
+pub fn maths(ui: &egui::Ui, text: &str) -> egui::text::LayoutJob {
+    let plain =
+        egui::TextFormat::simple(TextStyle::Body.resolve(ui.style()), ui.visuals().text_color());
+    let raised = egui::TextFormat {
+        font_id: FontId::proportional(0.7 * plain.font_id.size),
+        valign: egui::Align::TOP,
+        ..plain.clone()
+    };
+    let mut job = egui::text::LayoutJob::default();
+    for (k, piece) in text.split('ᵀ').enumerate() {
+        if k > 0 {
+            job.append("T", 0.0, raised.clone());
+        }
+        job.append(piece, 0.0, plain.clone());
+    }
+    job
+}

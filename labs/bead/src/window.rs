@@ -45,7 +45,7 @@ impl Tools for BeadTools {
 
     fn draw(&self, _stage: &Stage, canvas: &mut Canvas) {
         for ghost in &self.ghosts {
-            canvas.ball(ghost.position(), 12.0, Theme::SKY.gamma_multiply(0.55));
+            canvas.ghost(ghost.position());
         }
         if !self.ghosts.is_empty() {
             canvas.explain(Theme::SKY, "exact solution");

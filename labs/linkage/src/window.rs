@@ -52,13 +52,23 @@ impl Tools for LinkageTools {
         };
         let numbered: Vec<String> = (0..rows).map(|k| k.to_string()).collect();
 
-        egui::CollapsingHeader::new("J W Jᵀ λ = b").default_open(true).show_unindented(ui, |ui| {
+        let headings: Vec<String> = columns.iter().map(heading).collect();
+        let j = |ui: &mut egui::Ui| {
+            matrix(ui, "J", &headings, rows, |r, c| dense.j[(r, 3 * columns[c].0 + columns[c].1)])
+        };
+        let cell = 7.0 * 0.6 * egui::TextStyle::Monospace.resolve(ui.style()).size;
+        let one_line = cell * (columns.len() + rows.max(2) + 4) as f32 <= ui.available_width();
+        let header =
+            egui::CollapsingHeader::new(viewer::maths(ui, "J W Jᵀ λ = b")).id_salt(one_line);
+        header.default_open(one_line).show_unindented(ui, |ui| {
             egui::ScrollArea::horizontal().show(ui, |ui| {
+                if !one_line {
+                    j(ui);
+                }
                 ui.horizontal_top(|ui| {
-                    let headings: Vec<String> = columns.iter().map(heading).collect();
-                    matrix(ui, "J", &headings, rows, |r, c| {
-                        dense.j[(r, 3 * columns[c].0 + columns[c].1)]
-                    });
+                    if one_line {
+                        j(ui);
+                    }
                     matrix(ui, "J W Jᵀ (1/kg)", &numbered, rows, |r, c| dense.a[(r, c)]);
                     matrix(ui, "λ (N)", &[String::new()], rows, |r, _| dense.lambda[r]);
                     matrix(ui, "b (m/s²)", &[String::new()], rows, |r, _| dense.b[r]);
@@ -86,7 +96,7 @@ fn matrix(
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        ui.label(name);
+        ui.label(viewer::maths(ui, name));
         ui.label(
             RichText::new(
                 headings.iter().map(|heading| format!("{heading:>7}")).collect::<String>(),

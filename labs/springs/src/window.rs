@@ -40,7 +40,7 @@ impl Tools for SpringTools {
 
     fn draw(&self, stage: &Stage, canvas: &mut Canvas) {
         if let Some((_, position)) = self.ghost(stage) {
-            canvas.ball(position, 12.0, Theme::SKY.gamma_multiply(0.55));
+            canvas.ghost(position);
             canvas.explain(Theme::SKY, "exact solution");
         }
         let resting = &stage.reactions().touching;

@@ -25,7 +25,7 @@ pub(super) fn draw(
     let Some(cloth) = &system.cloth else { return };
     let x = &system.particles.x[..cloth.particle_count()];
     if let Some(colour) = ghost {
-        return canvas.mesh(x, cloth.triangles(), |_| [colour.gamma_multiply(0.5); 2]);
+        return canvas.mesh(x, cloth.triangles(), None, |_| [colour.gamma_multiply(0.5); 2]);
     }
     match stage.look.cloth {
         ClothView::Links => {
@@ -49,29 +49,24 @@ pub(super) fn draw(
         ClothView::Shaded => {
             let front =
                 if lane == 0 { Color32::from_rgb(238, 170, 60) } else { canvas.theme.series(lane) };
-            let sides = [front, front.lerp_to_gamma(Color32::WHITE, 0.55)];
-            // Faint checks show how the weave stretches and folds.
-            let (columns, check) = cloth.grid().map_or((1, usize::MAX), |[columns, rows]| {
-                (columns, (columns.max(rows) / 8).max(2))
-            });
-            let darker = sides.map(|side| side.lerp_to_gamma(Color32::BLACK, 0.13));
-            canvas.mesh(x, cloth.triangles(), |i| {
-                if (i % columns / check + i / columns / check) % 2 == 0 { sides } else { darker }
-            });
+            let sides = [front.lerp_to_gamma(Color32::WHITE, 0.55), front];
+            let checks = cloth
+                .grid()
+                .map(|[columns, rows]| (columns, (columns.max(rows) - 1) as f32 / 10.0));
+            canvas.mesh(x, cloth.triangles(), checks, |_| sides);
         }
         view => {
             let stress = view == ClothView::Stress
                 && matches!(stage.system().cloth.as_ref().map(Cloth::model), Some(Model::Fem(_)));
             // Variants share the scene's own scale, so that their colours can be compared.
             let values = intensity(system, stress);
-            let own = if lane == 0 { None } else { Some(intensity(stage.system(), stress)) };
-            let most = own
-                .as_ref()
-                .unwrap_or(&values)
-                .iter()
-                .fold(1e-9, |most: f64, &value| most.max(value));
+            // The few particles at the pins would leave all the rest in the darkest colour.
+            let mut ranked =
+                if lane == 0 { values.clone() } else { intensity(stage.system(), stress) };
+            let nearly_most = ranked.len() * 98 / 100;
+            let most = ranked.select_nth_unstable_by(nearly_most, f64::total_cmp).1.max(1e-9);
             let top = 2_f64.powf(most.log2().ceil());
-            canvas.mesh(x, cloth.triangles(), |i| [shade(values[i] / top); 2]);
+            canvas.mesh(x, cloth.triangles(), None, |i| [shade(values[i] / top); 2]);
             for (k, colour) in MAP.into_iter().enumerate().filter(|_| lane == 0) {
                 let (name, unit) =
                     if stress { ("von Mises stress ", " N/m") } else { ("strain ", "%") };
@@ -79,7 +74,7 @@ pub(super) fn draw(
                     colour,
                     format!(
                         "{}{}{unit}",
-                        if k == 0 { name } else { "" },
+                        [name, "", "", "", "≥ "][k],
                         figures(top * k as f64 / 4.0, 3)
                     ),
                 );

@@ -2,7 +2,7 @@
 
 use crate::{Canvas, Stage, Theme};
 use egui::{Color32, Pos2};
-use physics::Vec3;
+use physics::{System, Vec3};
 use runner::Run;
 use runner::numbers::{figures, short};
 use runner::scene::Item;
@@ -14,11 +14,12 @@ const FULL_STRAIN: f64 = 0.15;
 pub(super) fn draw(
     stage: &Stage,
     run: &Run,
+    system: &System,
     own: bool,
     ghost: Option<Color32>,
     canvas: &mut Canvas,
 ) {
-    let (system, scene, theme) = (run.system(), run.scene(), canvas.theme);
+    let (scene, theme) = (run.scene(), canvas.theme);
     let x = &system.particles.x;
     let mut hovered: Option<(f32, Vec3, String)> = None;
     let mut offer = |a: Vec3, b: Vec3, text: &dyn Fn() -> String| {
@@ -88,12 +89,14 @@ pub(super) fn draw(
         });
     }
     if !tensions.is_empty() {
-        canvas.explain(Theme::VERMILION, "tension");
-        canvas
-            .explain(Theme::BLUE, format!("compression (largest force {} N)", figures(largest, 3)));
+        let most = |sign: f64| {
+            figures(tensions.iter().fold(0.0, |most: f64, tension| most.max(sign * tension)), 3)
+        };
+        canvas.explain(Theme::VERMILION, format!("tension, to {} N", most(1.0)));
+        canvas.explain(Theme::BLUE, format!("compression, to {} N", most(-1.0)));
     }
 
-    if ghost.is_none() {
+    if ghost.is_none() && !run.diverged() {
         between_three(run, canvas);
     }
     for anchor in scene.items("anchor") {

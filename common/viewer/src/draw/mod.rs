@@ -13,8 +13,15 @@ use runner::numbers::short;
 
 pub(crate) fn scene(stage: &Stage, canvas: &mut Canvas) {
     room::grid(stage, canvas);
+    stage
+        .room
+        .surfaces
+        .iter()
+        .for_each(|&dot| canvas.ball(dot, 1.6, Theme::SKY.gamma_multiply(0.7)));
     for (k, lane) in stage.session.lanes.iter().enumerate() {
-        let (system, apart) = (lane.run.system(), lane.beside != Vec3::zeros());
+        let reined_in = lane.run.diverged().then(|| rein_in(stage, lane.run.system()));
+        let (system, apart) =
+            (reined_in.as_ref().unwrap_or(lane.run.system()), lane.beside != Vec3::zeros());
         // An exploded run is a mess of lines that would hide the others.
         if k > 0 && lane.run.diverged() {
             continue;
@@ -26,7 +33,7 @@ pub(crate) fn scene(stage: &Stage, canvas: &mut Canvas) {
             wire(stage, system, canvas);
         }
         cloth::draw(stage, system, k, ghost, canvas);
-        joints::draw(stage, &lane.run, k == 0, ghost, canvas);
+        joints::draw(stage, &lane.run, system, k == 0, ghost, canvas);
         particles(system, ghost, canvas);
         if stage.session.lanes.iter().any(|lane| lane.beside != Vec3::zeros()) {
             let [low, high] = system.bounds();
@@ -44,6 +51,19 @@ pub(crate) fn scene(stage: &Stage, canvas: &mut Canvas) {
     if stage.look.arrows && stage.system().cloth.is_none() && !stage.run().diverged() {
         arrows(stage, canvas);
     }
+}
+
+/// An exploded system with its particles drawn back to the edge of the room, so that the wreck can
+/// be seen and does not fill the view.
+fn rein_in(stage: &Stage, system: &System) -> System {
+    let (mut system, centre) = (system.clone(), (stage.room.low + stage.room.high) / 2.0);
+    for x in &mut system.particles.x {
+        *x = centre
+            + (*x - centre)
+                .map(|c| if c.is_nan() { 0.0 } else { c.clamp(-1e100, 1e100) })
+                .cap_magnitude(0.75 * stage.room.size());
+    }
+    system
 }
 
 fn wire(stage: &Stage, system: &System, canvas: &mut Canvas) {
@@ -72,7 +92,7 @@ fn particles(system: &System, ghost: Option<Color32>, canvas: &mut Canvas) {
     let mut masses = particles.mass[cloth..].to_vec();
     masses.sort_by(f64::total_cmp);
     let usual = masses.get(masses.len() / 2).copied().unwrap_or(1.0);
-    let size = (32.0 / (masses.len() as f32).sqrt()).clamp(2.5, 9.0);
+    let size = (22.0 / (masses.len() as f32).sqrt()).clamp(2.0, 9.0);
     for (i, &x) in particles.x.iter().enumerate() {
         let colour =
             ghost.unwrap_or(if particles.is_pinned(i) { Theme::BLUE } else { Theme::ORANGE });

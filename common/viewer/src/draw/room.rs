@@ -96,5 +96,5 @@ fn capsule(centre: Vec3, half_axis: Vec3, radius: f64, colour: egui::Color32, ca
             }
         }
     }
-    canvas.mesh(&points, &triangles, |_| [colour; 2]);
+    canvas.mesh(&points, &triangles, None, |_| [colour; 2]);
 }

@@ -133,7 +133,7 @@ impl App {
             self.cautions = (run.cautions(redundant), Some(Instant::now()));
         }
         let warn = |ui: &mut Ui, text: &str| ui.colored_label(Theme::VERMILION, text);
-        ui.label(run.scene().notice());
+        ui.label(crate::maths(ui, run.scene().notice()));
         run.warnings()
             .iter()
             .take(2)

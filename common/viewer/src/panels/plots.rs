@@ -96,7 +96,14 @@ impl App {
         };
         let cut = |trace: &runner::Trace, always: bool| {
             let (mut points, end) = (trace.points(channel), end_of(trace).filter(|_| always));
-            points.retain(|point| end.is_none_or(|end| point[0] < end[0]));
+            if let Some([time, _]) = end {
+                let leaves =
+                    points.iter().position(|point| point[0] >= time).unwrap_or(points.len() - 1);
+                points.truncate(leaves + 1);
+                let most =
+                    if channel == Channel::Drift { self.stage.room.size() } else { 6.0 * sane };
+                points[leaves][1] = points[leaves][1].clamp(-most, most);
+            }
             (points, end.is_some())
         };
         let mut curves = Vec::new();
@@ -309,7 +316,11 @@ fn show(ui: &mut Ui, id: usize, chart: Chart, height: f32, theme: Theme) -> Opti
             } else {
                 LineStyle::Solid
             };
-            let points = if against_time { coarsen(curve.points) } else { curve.points };
+            let points = if against_time {
+                straighten(coarsen(curve.points), 0.002 * (high - low).max(least))
+            } else {
+                curve.points
+            };
             plot.line(
                 Line::new(curve.name, points)
                     .color(curve.colour)
@@ -356,6 +367,18 @@ fn coarsen(points: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
     }
     kept.extend(points.last());
     kept.dedup();
+    kept
+}
+
+/// Drops the points of a level stretch. Dashes made of many tiny pieces come out ragged.
+fn straighten(points: Vec<[f64; 2]>, unseen: f64) -> Vec<[f64; 2]> {
+    let mut kept: Vec<[f64; 2]> = Vec::new();
+    for point in points {
+        match &mut kept[..] {
+            [.., a, b] if (b[1] - a[1]).abs().max((point[1] - a[1]).abs()) <= unseen => *b = point,
+            _ => kept.push(point),
+        }
+    }
     kept
 }
 
