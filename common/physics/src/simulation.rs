@@ -1,7 +1,7 @@
 //! A system in motion. The window, `run`, `sweep` and the checker all call this one `step`.
 
+use crate::cloth::Collider;
 use crate::cloth::tethers::Tethers;
-use crate::cloth::{Cloth, Collider, Model};
 use crate::contact::Impact;
 use crate::fast::{Fast, Hardware, Survey};
 use crate::solver::Workspace;
@@ -83,12 +83,15 @@ impl Simulation {
         if self.fresh || self.rewired {
             self.make_ready();
         }
-        let (start, h, together) = (self.time(), self.method.substep(), self.substeps_together());
+        let (start, h) = (self.time(), self.method.substep());
         let mut flow = self.steer();
-        let mut done = 0;
-        while done < self.method.substeps {
-            flow += self.substep(start + done as f64 * h, together);
-            done += together;
+        match self.fast_step(start) {
+            Some(all) => flow += all,
+            None => {
+                for k in 0..self.method.substeps {
+                    flow += self.substep(start + k as f64 * h);
+                }
+            }
         }
         flow += self.damp_per_step();
         self.steps += 1;
@@ -104,19 +107,17 @@ impl Simulation {
         }
     }
 
-    /// One substep from time `t` or, on the fast path, several `together`.
     #[inline]
-    fn substep(&mut self, t: f64, together: usize) -> Flow {
+    fn substep(&mut self, t: f64) -> Flow {
         let Self { system, method, work, .. } = self;
         if let Some(stepper) = system.stepper.clone() {
             let flow = stepper.step(system, t, method.substep());
             system.catch_up(method.substep());
             return flow;
         }
-        let mut flow = match &mut self.fast {
-            None => work.substep(system, method, t),
-            Some(fast) => fast.substeps(system, method, work, t, together),
-        };
+        let fast = self.fast.as_mut().filter(|_| system.collides_with_itself());
+        let fast = fast.and_then(|fast| fast.substeps(system, method, work, t, 1));
+        let mut flow = fast.unwrap_or_else(|| work.substep(system, method, t));
         if let Some(cloth) = &system.cloth {
             let limited = cloth.limit_stretch(&mut system.particles, method);
             let collided = self.collider.separate(system, method);
@@ -140,14 +141,14 @@ impl Simulation {
         flow
     }
 
-    /// The fast path takes a step's substeps all at once, unless something happens between them.
+    /// All the substeps at once, on the fast path. Self-collision must come between them.
     #[inline]
-    fn substeps_together(&self) -> usize {
-        let unbroken = |cloth: &Cloth| {
-            let limited = cloth.stretch_limit.is_some() && cloth.model() == Model::Springs;
-            self.fast.is_some() && !limited && cloth.self_collision.is_none()
-        };
-        if self.system.cloth.as_ref().is_some_and(unbroken) { self.method.substeps } else { 1 }
+    fn fast_step(&mut self, t: f64) -> Option<Flow> {
+        let Self { system, method, work, fast: Some(fast), .. } = self else { return None };
+        if system.collides_with_itself() {
+            return None;
+        }
+        fast.substeps(system, method, work, t, method.substeps)
     }
 
     #[inline]
@@ -321,6 +322,13 @@ impl Simulation {
         self.fast = Fast::new(&self.system, &self.method, hardware);
         (self.hardware, self.rewired) = (hardware, true);
         self.forget();
+    }
+}
+
+impl System {
+    #[inline]
+    fn collides_with_itself(&self) -> bool {
+        self.cloth.as_ref().is_some_and(|cloth| cloth.self_collision.is_some())
     }
 }
 

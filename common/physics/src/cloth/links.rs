@@ -85,17 +85,16 @@ impl Cloth {
 
     /// Pulls back each structural or shear spring that is stretched past the limit. Its ends gain
     /// the velocity of that move over the substep h, or more if they would still be parting. As with
-    /// projection, the energy that this takes is numerical error. Returns whether any was pulled.
+    /// projection, the energy that this takes is numerical error. Returns whether there is a limit.
     pub(crate) fn limit_stretch(&self, particles: &mut Particles, method: &Method) -> bool {
-        let Some(limit) = self.stretch_limit else { return false };
-        let (h, mut any) = (method.substep(), false);
+        let Some(limit) = self.spring_limit() else { return false };
+        let h = method.substep();
         for _ in 0..method.iterations {
             for (group, _) in self.spring_groups().filter(|(group, _)| group.kind != Kind::Bend) {
                 for link in &group.links {
                     let ([a, b], (c, n)) = (link.ends(), measure(link, &particles.x));
                     let (excess, w) = (c - limit * link.rest, particles.w[a] + particles.w[b]);
                     if excess > 0.0 && w > 0.0 {
-                        any = true;
                         let parting = n.dot(&(particles.v[b] - particles.v[a]));
                         for (i, towards) in [(a, n), (b, -n)] {
                             let share = particles.w[i] / w * towards;
@@ -106,7 +105,7 @@ impl Cloth {
                 }
             }
         }
-        any
+        true
     }
 }
 

@@ -204,6 +204,11 @@ impl Cloth {
         springs.map(|group| (group, self.kinds[group.kind as usize]))
     }
 
+    /// The stretch limit, if there are springs for it to act on.
+    pub(crate) fn spring_limit(&self) -> Option<f64> {
+        self.stretch_limit.filter(|_| self.model == Model::Springs)
+    }
+
     /// Adds the forces on the triangles: the wind's and the finite elements'.
     pub(crate) fn surface_forces(&self, state: State, f: &mut [Vec3]) -> Flow {
         let wind = self.wind.map_or(Flow::NONE, |wind| wind.blow(&self.triangles, state, f));

@@ -35,7 +35,7 @@ impl Tethers {
         };
         let pins = (0..cloth.count).filter(|&i| system.particles.is_pinned(i));
         let mut tethers = shortest_ways(cloth, pins);
-        let give = cloth.stretch_limit.filter(|_| cloth.model == Model::Springs).unwrap_or(0.0);
+        let give = cloth.spring_limit().unwrap_or(0.0);
         tethers.iter_mut().flatten().for_each(|tether| tether.length *= 1.0 + give);
         Self(tethers)
     }

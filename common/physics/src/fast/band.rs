@@ -4,7 +4,6 @@
 //! from the margin's far edge by each stage's reach, and the job ends before they arrive. So bands
 //! never wait for one another within a job, and the result is the same however many there are.
 
-use super::batch::Lengths;
 use super::contact::Lone;
 use super::job::{Job, Op, Stage};
 use super::lanes::{Eight, LANES, Triple};
@@ -64,7 +63,6 @@ pub(super) struct Band {
     pub lambda: Vec<Vec<Eight>>,
     pub mouse_lambda: Vec3,
     pub tallies: Vec<Tally>,
-    pub lengths: Lengths,
     pub lone: Lone,
 }
 
@@ -189,9 +187,20 @@ impl Band {
             (&self.projected, projected),
         ];
         for (from, to) in arrays.into_iter().filter(|(from, _)| !from.is_empty()) {
-            Self::each(layout, self.own.clone(), self.first, |i, k, lane| {
-                to[i] = from[k].lane(lane)
-            });
+            for row in self.own.clone() {
+                let packs = layout.packs(row..row + 1);
+                let from = &from[packs.start - self.first..packs.end - self.first];
+                if row >= layout.grid_rows {
+                    Self::each(layout, row..row + 1, packs.start, |i, k, lane| {
+                        to[i] = from[k].lane(lane)
+                    });
+                    continue;
+                }
+                let strips = to[row * layout.columns..][..layout.columns].chunks_mut(from.len());
+                for (lane, strip) in (0..LANES).zip(strips) {
+                    strip.iter_mut().zip(from).for_each(|(to, pack)| *to = pack.lane(lane));
+                }
+            }
         }
     }
 
@@ -297,6 +306,8 @@ impl Band {
                 self.book_mouse(at);
             }
             Op::Dampers => stage!(self.dampers(simd, at)),
+            Op::Limit { sweep } => stage!(self.limit(simd, at, sweep)),
+            Op::LiftOut => stage!(self.lift_out(simd, at)),
             Op::Watch => stage!(self.watch(simd, at)),
             Op::Survey => stage!(self.survey(simd, at)),
         }

@@ -3,7 +3,6 @@
 use super::lanes::{Eight, F, LANES, Mask, Triple, V, inverse_length, only};
 use super::layout::Layout;
 use fearless_simd::prelude::*;
-use std::ops::Range;
 
 /// The eight particles at one end or corner of a batch.
 #[derive(Clone, Copy)]
@@ -145,7 +144,7 @@ impl<const N: usize> Batches<N> {
             reach = rows.into_iter().fold(reach, |reach, other| reach.max(other - row));
             (row, slots, rest)
         });
-        if layout.strips {
+        if layout.grid_rows > 0 {
             let mut next = 0;
             items.for_each(|(row, slots, rest)| next = all.align(row, slots, rest, next) + 1);
         } else {
@@ -209,9 +208,6 @@ pub(super) struct Links<'a, S: Simd> {
     pub whole: Mask<S>,
     /// Whether all their ends are free, and equally heavy.
     pub even: bool,
-    /// |b − a|², and its inverse root. That is zero where the ends coincide.
-    pub square: F<S>,
-    pub inverse: F<S>,
 }
 
 impl<S: Simd> Links<'_, S> {
@@ -221,17 +217,15 @@ impl<S: Simd> Links<'_, S> {
         self.b.vectors(self.rest.simd, all) - self.a.vectors(self.rest.simd, all)
     }
 
-    /// C, or zero for a link that is cut.
+    /// C, which is zero for a link that is cut, then d = b − a and 1/|d|.
     #[inline(always)]
-    pub fn stretch(self) -> F<S> {
-        only(self.whole, self.square.mul_sub(self.inverse, self.rest))
+    pub fn measure(self, x: &[Triple]) -> (F<S>, V<S>, F<S>) {
+        let d = self.span(x);
+        let square = d.dot(d);
+        let inverse = inverse_length(square);
+        (only(self.whole, square.mul_sub(inverse, self.rest)), d, inverse)
     }
 }
-
-/// The squared lengths of some batches, and their inverse roots.
-#[derive(Clone, Default)]
-pub(super) struct Lengths([Eight; RUN], [Eight; RUN]);
-const RUN: usize = 16;
 
 impl Batches<2> {
     /// Notes which batches join two packs of the `usual` inverse mass.
@@ -241,79 +235,35 @@ impl Batches<2> {
         }
     }
 
-    /// Visits the links of `row`, in arrays that begin at pack `first`.
-    ///
-    /// From positions to move is a chain of some 25 instructions, each waiting for the last. Three
-    /// short loops let the processor work on several batches at once, which one long loop does not.
+    /// Visits the links of `row`, in arrays that begin at pack `first`. Each call of `visit` here
+    /// is compiled apart, for its own kinds of place.
     #[inline(always)]
     pub fn each<S: Simd>(
         &self,
-        (simd, row, first): (S, usize, usize),
-        x: &mut [Triple],
-        Lengths(squares, inverses): &mut Lengths,
-        mut visit: impl FnMut(&mut [Triple], Links<S>),
-    ) {
-        let (mut start, end) = (self.starts[row], self.starts[row + 1]);
-        while start < end {
-            let run = start..end.min(start + RUN);
-            self.places(
-                simd,
-                run.clone(),
-                first,
-                #[inline(always)]
-                |k, links| {
-                    let d = links.span(x);
-                    squares[k % RUN].set(d.dot(d));
-                },
-            );
-            for (square, inverse) in squares.iter().zip(&mut *inverses).take(run.len()) {
-                inverse.set(inverse_length(square.get(simd)));
-            }
-            self.places(
-                simd,
-                run,
-                first,
-                #[inline(always)]
-                |k, links| {
-                    let (square, inverse) =
-                        (squares[k % RUN].get(simd), inverses[k % RUN].get(simd));
-                    visit(x, Links { square, inverse, ..links });
-                },
-            );
-            start += RUN;
-        }
-    }
-
-    /// Each call of `visit` here is compiled apart, for its own kinds of place.
-    #[inline(always)]
-    fn places<S: Simd>(
-        &self,
         simd: S,
-        run: Range<usize>,
+        row: usize,
         first: usize,
-        mut visit: impl FnMut(usize, Links<S>),
+        mut visit: impl FnMut(Links<S>),
     ) {
-        let (square, inverse) = (F::splat(simd, 0.0), F::splat(simd, 0.0));
+        let run = self.starts[row]..self.starts[row + 1];
         if let Some(aligned) = self.aligned.get(run.clone()) {
             let rest = F::splat(simd, self.rest);
-            for (k, &Aligned { packs: [a, b], turned, lanes, even }) in aligned.iter().enumerate() {
+            for &Aligned { packs: [a, b], turned, lanes, even } in aligned {
                 let (a, b) = (Place::Whole(a as usize - first), b as usize - first);
                 let whole = Mask::from_bitmask(simd, lanes.into());
-                let links = Links { a, b: Place::Whole(b), rest, whole, even, square, inverse };
                 if turned == 0 {
-                    visit(k, links);
+                    visit(Links { a, b: Place::Whole(b), rest, whole, even });
                 } else {
-                    visit(k, Links { b: Place::Turned(b), ..links });
+                    visit(Links { a, b: Place::Turned(b), rest, whole, even });
                 }
             }
             return;
         }
-        for (k, Scattered { slots: [a, b], rest, lanes }) in self.scattered[run].iter().enumerate()
-        {
+        for Scattered { slots: [a, b], rest, lanes } in &self.scattered[run] {
             let (a, b) = (Place::Scattered(a, first), Place::Scattered(b, first));
             let (rest, whole) =
                 (F::load_array_ref(simd, rest), Mask::from_bitmask(simd, (*lanes).into()));
-            visit(k, Links { a, b, rest, whole, even: false, square, inverse });
+            visit(Links { a, b, rest, whole, even: false });
         }
     }
 }

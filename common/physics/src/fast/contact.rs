@@ -161,6 +161,23 @@ impl Band {
         }
     }
 
+    /// `Pushes::lift_out`.
+    #[inline(always)]
+    pub fn lift_out<S: Simd>(&mut self, simd: S, at: &At) {
+        for k in at.packs() {
+            let mut inside = 0;
+            for obstacle in &at.job.obstacles {
+                let (gap, .., near) = self.approach(at, k, self.x[k].get(simd), obstacle);
+                inside |= (near & gap.simd_le(-1e-14)).to_bitmask();
+            }
+            for lane in (0..LANES).filter(|lane| inside >> lane & 1 == 1) {
+                let (Lone { system, pushes }, _) = self.single_out(at, k, lane);
+                pushes.lift_out(system);
+                self.x[k].set_lane(lane, self.lone.system.particles.x[0]);
+            }
+        }
+    }
+
     /// `Pushes::rub`, the new velocity, and `Pushes::bounce`.
     #[inline(always)]
     pub fn settle_on_obstacles<S: Simd>(&mut self, simd: S, at: &At) {

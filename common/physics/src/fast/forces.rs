@@ -34,24 +34,25 @@ impl Band {
     /// `Cloth::spring_forces`. Returns the power of the dampers.
     #[inline(always)]
     fn spring_forces<S: Simd>(&mut self, simd: S, at: &At) -> f64 {
-        let (x, v, f) = (&mut self.x[..], &self.v[..], &mut self.f[..]);
-        let (row, mut lost) = ((simd, at.row, self.first), F::splat(simd, 0.0));
+        let (x, v, f) = (&self.x[..], &self.v[..], &mut self.f[..]);
+        let mut lost = F::splat(simd, 0.0);
         for colour in &at.job.plan.colours {
             let (ks, kd) = (colour.settings.stiffness, colour.settings.damping);
             colour.links.each(
-                row,
-                x,
-                &mut self.lengths,
+                simd,
+                at.row,
+                self.first,
                 #[inline(always)]
-                |x, links| {
-                    let (d, mut tension) = (links.span(x), links.stretch() * ks);
+                |links| {
+                    let (c, d, inverse) = links.measure(x);
+                    let mut tension = c * ks;
                     if kd != 0.0 {
-                        let c_dot = only(links.whole, d.dot(links.span(v)) * links.inverse);
+                        let c_dot = only(links.whole, d.dot(links.span(v)) * inverse);
                         tension = c_dot.mul_add(kd, tension);
                         lost = (c_dot * kd).mul_add(c_dot, lost);
                     }
-                    links.a.add(f, tension * links.inverse, d);
-                    links.b.add(f, -(tension * links.inverse), d);
+                    links.a.add(f, tension * inverse, d);
+                    links.b.add(f, -(tension * inverse), d);
                 },
             );
         }
@@ -86,16 +87,16 @@ impl Band {
     /// `Cloth::damper_power`, for one substep.
     #[inline(always)]
     pub fn dampers<S: Simd>(&mut self, simd: S, at: &At) {
-        let (row, mut power) = ((simd, at.row, self.first), F::splat(simd, 0.0));
+        let mut power = F::splat(simd, 0.0);
         for colour in at.job.plan.colours.iter().filter(|colour| colour.settings.damping > 0.0) {
             colour.links.each(
-                row,
-                &mut self.x,
-                &mut self.lengths,
+                simd,
+                at.row,
+                self.first,
                 #[inline(always)]
-                |x, links| {
-                    let c_dot =
-                        only(links.whole, links.span(x).dot(links.span(&self.v)) * links.inverse);
+                |links| {
+                    let (_, d, inverse) = links.measure(&self.x);
+                    let c_dot = only(links.whole, d.dot(links.span(&self.v)) * inverse);
                     power = (c_dot * colour.settings.damping).mul_add(c_dot, power);
                 },
             );
@@ -114,15 +115,15 @@ impl Band {
             (kinetic, gravitational) =
                 (m.mul_add(v.dot(v), kinetic), m.mul_add(fall, gravitational));
         }
-        let (row, one) = ((simd, at.row, self.first), F::splat(simd, 1.0));
+        let one = F::splat(simd, 1.0);
         for colour in &at.job.plan.colours {
             colour.links.each(
-                row,
-                &mut self.x,
-                &mut self.lengths,
+                simd,
+                at.row,
+                self.first,
                 #[inline(always)]
-                |_, links| {
-                    let c = links.stretch();
+                |links| {
+                    let c = links.measure(&self.x).0;
                     elastic = (c * colour.settings.stiffness).mul_add(c, elastic);
                     (error, strain) = (error.max(c.abs()), strain.max(c * (one / links.rest)));
                 },

@@ -1,7 +1,7 @@
 //! Some substeps, written out as a list of stages. Each stage is one loop of the plain solver.
 
 use super::plan::Plan;
-use crate::cloth::Wind;
+use crate::cloth::{Kind, Wind};
 use crate::contact::{Obstacle, Resting};
 use crate::{Integrator, Method, Mouse, Solver, System, Vec3, World};
 use std::sync::Arc;
@@ -33,6 +33,10 @@ pub(super) enum Op {
     Settle,
     /// Books what XPBD's dampers take.
     Dampers,
+    /// The stretch limit, on one of the plan's sweeps.
+    Limit { sweep: usize },
+    /// Out of the obstacles, after the stretch limit.
+    LiftOut,
     /// Notes whether a particle has come near an obstacle.
     Watch,
     /// Measures the energy and the strain.
@@ -62,6 +66,8 @@ pub(super) struct Job {
     /// The velocity of the held particle, if it is a pin.
     pub dragging: Option<Vec3>,
     pub tethered: bool,
+    /// The stretch limit, unless the plain code sees to it between substeps.
+    pub stretch_limit: Option<f64>,
 }
 
 impl Method {
@@ -131,12 +137,14 @@ impl Job {
         let dampers = self.compliant() && self.plan.colours.iter().any(damped);
         let field = !self.has_forces();
         let verlet = method.steps_by() == Integrator::Verlet;
-        let fused = field && !(touching || dampers || verlet) && self.mouse.grab.is_none();
+        let limited = self.stretch_limit.is_some();
+        let fused =
+            field && !(touching || dampers || verlet || limited) && self.mouse.grab.is_none();
         for k in substeps.clone() {
             let (t, from) = (start + k as f64 * h, self.stages.len());
             match method.steps_by() {
                 Integrator::Verlet => {
-                    if k == substeps.start && !remembers {
+                    if k == substeps.start && !remembers || limited {
                         self.forces(t, false);
                     }
                     self.push(Op::Advance, 0);
@@ -163,6 +171,9 @@ impl Job {
             if verlet {
                 self.forces(t + h, true);
                 self.push(Op::Finish, 0);
+            }
+            if limited {
+                self.limit_stretch();
             }
             self.stages[from..].iter_mut().for_each(|stage| stage.elapsed = (k + 1) as f64 * h);
         }
@@ -192,6 +203,20 @@ impl Job {
             self.forces(t + at * self.method.substep(), false);
             let ahead = slopes.get(k + 1).map(|next| next.1);
             self.push(Op::Slope { first: k == 0, weight, ahead }, 0);
+        }
+    }
+
+    fn limit_stretch(&mut self) {
+        let plan = self.plan.clone();
+        for _ in 0..self.method.iterations {
+            for (sweep, (colours, reach)) in plan.sweeps.iter().enumerate() {
+                if plan.colours[colours.clone()].iter().any(|colour| colour.kind != Kind::Bend) {
+                    self.push(Op::Limit { sweep }, *reach);
+                }
+            }
+        }
+        if !self.obstacles.is_empty() {
+            self.push(if self.method.relaxes() { Op::LiftOut } else { Op::Watch }, 0);
         }
     }
 

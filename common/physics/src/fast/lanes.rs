@@ -156,7 +156,7 @@ pub(super) fn inverse_length<S: Simd>(square: F<S>) -> F<S> {
 /// AVX-512 estimates y ≈ 1/√q to 14 bits. With e = 1 − q y², the series for y/√(1 − e) then gives
 /// the full 53, sooner than a root and a division would.
 #[inline(always)]
-fn inverse_root<S: Simd>(q: F<S>) -> F<S> {
+pub(super) fn inverse_root<S: Simd>(q: F<S>) -> F<S> {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = q.simd.level().as_avx512() {
         fearless_simd::kernel!(

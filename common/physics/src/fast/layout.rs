@@ -16,8 +16,9 @@ pub(super) const EMPTY: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Layout {
-    /// Whether it is in strips.
-    pub strips: bool,
+    /// The size of the grid that is in strips, or zero.
+    pub columns: usize,
+    pub grid_rows: usize,
     /// The particle in each slot.
     pub particles: Vec<[u32; LANES]>,
     /// The slot of each particle.
@@ -35,7 +36,7 @@ impl Layout {
         match cloth.grid() {
             // A narrower grid would leave most lanes empty.
             Some([columns, rows]) if columns >= 6 => {
-                layout.strips = true;
+                (layout.columns, layout.grid_rows) = (columns, rows);
                 let width = columns.div_ceil(2 * LANES) * 2; // even, so that colours line up
                 for j in 0..rows {
                     let particle = |i| if i < columns { (i + j * columns) as u32 } else { EMPTY };

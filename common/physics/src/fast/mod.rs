@@ -41,8 +41,8 @@ const PARTICLES_PER_THREAD: usize = 2048;
 /// A job takes as many substeps as fit in this lag, in rows. More means fewer meetings of the
 /// threads, but wider margins, and more rows to keep in the cache.
 const LAG: usize = 10;
-/// Once a solver that works with forces has met an obstacle, the plain path takes this many steps.
-const PLAIN_STEPS: usize = 64;
+/// Once a solver that works with forces has met an obstacle, the plain path takes this many.
+const PLAIN_SUBSTEPS: usize = 500;
 
 /// What the fast path may use of the machine. Neither setting changes the physics.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -94,7 +94,7 @@ pub(crate) struct Fast {
     /// Whether the bands hold the present state, and Verlet's forces at that state.
     loaded: bool,
     remembers: bool,
-    /// How many more steps the plain path is to take.
+    /// How many more substeps the plain path is to take.
     waiting: usize,
 }
 
@@ -149,6 +149,7 @@ impl Fast {
         };
         job.plan = Arc::new(Plan::new(cloth, &system.particles.w, layout.clone()));
         job.tethered = !work.relax.tethers.0.is_empty();
+        job.stretch_limit = cloth.spring_limit().filter(|_| cloth.self_collision.is_none());
         job.update(system, method);
 
         job.write(0.0, 0..1, true);
@@ -171,7 +172,7 @@ impl Fast {
         self.forget();
     }
 
-    /// Takes `count` substeps from time `t`.
+    /// Takes `count` substeps from time `t`, or returns `None` to leave the next to the plain path.
     pub fn substeps(
         &mut self,
         system: &mut System,
@@ -179,18 +180,18 @@ impl Fast {
         work: &mut Workspace,
         t: f64,
         count: usize,
-    ) -> Flow {
-        self.waiting = self.waiting.saturating_sub(1);
-        if self.waiting == 0 {
-            work.forget();
-            if let Some(flow) = self.attempt(system, method, work, t, count) {
-                return flow;
-            }
-            self.waiting = PLAIN_STEPS;
+    ) -> Option<Flow> {
+        self.waiting = self.waiting.saturating_sub(count);
+        if self.waiting > 0 {
+            return None;
+        }
+        work.forget();
+        let flow = self.attempt(system, method, work, t, count);
+        if flow.is_none() {
+            self.waiting = PLAIN_SUBSTEPS;
             self.forget();
         }
-        let times = (0..count).map(|k| t + k as f64 * method.substep());
-        times.fold(Flow::NONE, |flow, t| flow + work.substep(system, method, t))
+        flow
     }
 
     /// Returns `None`, and leaves the system as it was, if contact forces would have been needed.

@@ -2,12 +2,13 @@
 
 use super::batch::Batches;
 use super::layout::{EMPTY, Layout};
-use crate::cloth::{Cloth, LinkSettings, Model};
+use crate::cloth::{Cloth, Kind, LinkSettings, Model};
 use std::ops::Range;
 use std::sync::Arc;
 
 pub(super) struct Colour {
     pub links: Batches<2>,
+    pub kind: Kind,
     pub settings: LinkSettings,
 }
 
@@ -16,6 +17,8 @@ pub(super) struct Plan {
     pub layout: Arc<Layout>,
     /// Whether the links are springs.
     pub springs: bool,
+    /// The inverse mass at both ends of an even batch.
+    pub usual_w: f64,
     /// In the plain path's order.
     pub colours: Vec<Colour>,
     /// Runs of colours that can all be done on one row before the next, and their reach.
@@ -30,6 +33,7 @@ impl Plan {
     pub fn new(cloth: &Cloth, w: &[f64], layout: Arc<Layout>) -> Self {
         let colours = cloth.active_groups().map(|group| Colour {
             links: Batches::new(&layout, group.links.iter().map(|l| ([l.a, l.b], l.rest))),
+            kind: group.kind,
             settings: cloth.kinds[group.kind as usize],
         });
         let mut colours: Vec<Colour> = colours.collect();
@@ -57,6 +61,7 @@ impl Plan {
             springs: cloth.model() == Model::Springs,
             triangles: Batches::new(&layout, blown.iter().map(|&corners| (corners, 0.0))),
             reach: reach(&colours),
+            usual_w: usual.unwrap_or(0.0),
             layout,
             colours,
             sweeps,

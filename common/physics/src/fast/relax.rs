@@ -2,7 +2,9 @@
 
 use super::band::{At, Band};
 use super::batch::Links;
-use super::lanes::{Eight, F, Mask, Triple, V, inverse_length, only};
+use super::lanes::{Eight, F, Mask, Triple, V, inverse_root, only};
+use crate::cloth::Kind;
+use crate::constraints::TINY;
 use crate::solver::relax::Compliant;
 use crate::{Solver, Vec3};
 use fearless_simd::prelude::*;
@@ -10,6 +12,7 @@ use fearless_simd::prelude::*;
 /// What a pass needs to move the positions, and the work that the hand does on a pin meanwhile.
 struct Mover<'a, S: Simd> {
     w: &'a [Eight],
+    usual_w: f64,
     /// The pack and lane of the dragged pin, if it is near, and its velocity.
     pin: Option<((usize, usize), Vec3)>,
     /// −Σ Jᵀλ·v on the pin. Over h, this is the work.
@@ -37,9 +40,11 @@ impl<S: Simd> Mover<'_, S> {
 
     #[inline(always)]
     fn rigid(&mut self, x: &mut [Triple], links: Links<S>, rigidity: f64) {
-        let (d, acts) = (links.span(x), links.whole & links.inverse.simd_gt(0.0));
-        // Each end goes half way: rigidity × C / (2 |d|).
-        let half = links.inverse.mul_add(links.rest * (-0.5 * rigidity), 0.5 * rigidity);
+        let d = links.span(x);
+        let square = d.dot(d);
+        let acts = links.whole & square.simd_gt(TINY * TINY);
+        // Equal ends each go half way: rigidity × C / (2 |d|).
+        let half = inverse_root(square).mul_add(links.rest * (-0.5 * rigidity), 0.5 * rigidity);
         if links.even {
             let k = only(acts, half);
             links.a.add(x, k, d);
@@ -60,14 +65,22 @@ impl<S: Simd> Mover<'_, S> {
         start: &[Triple],
         lambda: F<S>,
     ) -> F<S> {
-        let (d, (wa, wb)) = (links.span(x), self.inverse_masses(links));
-        let softness = F::splat(wa.simd, 1.0) / (wa + wb).mul_add(spring.ks_h2 + spring.kd_h, 1.0);
-        let mut excess = links.stretch().mul_add(spring.ks_h2, lambda);
+        let (c, d, inverse) = links.measure(x);
+        let mut excess = c.mul_add(spring.ks_h2, lambda);
         if spring.kd_h != 0.0 {
-            excess = d.dot(d - links.span(start)).mul_add(links.inverse * spring.kd_h, excess);
+            excess = (d.dot(d - links.span(start)) * spring.kd_h).mul_add(inverse, excess);
         }
-        let k = only(links.whole, excess * softness);
-        self.pull(x, links, k * links.inverse, d);
+        let firmness = spring.ks_h2 + spring.kd_h;
+        if links.even {
+            let softness = 1.0 / (2.0 * self.usual_w * firmness + 1.0);
+            let k = only(links.whole, excess * (inverse * (softness * self.usual_w)));
+            links.a.add(x, k, d);
+            links.b.add(x, -k, d);
+            return lambda - excess * softness;
+        }
+        let (wa, wb) = self.inverse_masses(links);
+        let k = only(links.whole, excess / (wa + wb).mul_add(firmness, 1.0));
+        self.pull(x, links, k * inverse, d);
         lambda - k
     }
 }
@@ -78,22 +91,23 @@ impl Band {
         let (plan, zero) = (&*at.job.plan, F::splat(simd, 0.0));
         let (colours, reach) = plan.sweeps[sweep].clone();
         let pin = at.held_within(reach).zip(at.job.dragging);
-        let mut mover = Mover { w: &self.w[..], pin, effort: zero };
-        let (x, row) = (&mut self.x[..], (simd, at.row, self.first));
-        for (colour, lambdas) in plan.colours[colours.clone()].iter().zip(&mut self.lambda[colours])
-        {
-            let (batches, settings) = (&colour.links, colour.settings);
-            if plan.springs {
+        let x = &mut self.x[..];
+        let mut mover = Mover { w: &self.w, usual_w: plan.usual_w, pin, effort: zero };
+        if plan.springs {
+            for (colour, lambdas) in
+                plan.colours[colours.clone()].iter().zip(&mut self.lambda[colours])
+            {
+                let (batches, settings) = (&colour.links, colour.settings);
                 let spring = Compliant::new(settings.stiffness, settings.damping, at.h);
                 // With a single pass there is no λ to keep.
                 let before = batches.starts[at.row] - batches.starts[self.rows.start];
                 let mut lambdas = lambdas.get_mut(before..).unwrap_or_default().iter_mut();
                 batches.each(
-                    row,
-                    x,
-                    &mut self.lengths,
+                    simd,
+                    at.row,
+                    self.first,
                     #[inline(always)]
-                    |x, links| {
+                    |links| {
                         let kept = lambdas.next();
                         let so_far = match &kept {
                             Some(kept) if !first_pass => kept.get(simd),
@@ -105,21 +119,56 @@ impl Band {
                         }
                     },
                 );
-            } else {
-                let xpbd = at.job.method.solver == Solver::Xpbd;
-                let rigidity = if xpbd { 1.0 } else { settings.rigidity };
-                batches.each(
-                    row,
-                    x,
-                    &mut self.lengths,
+            }
+        } else {
+            let xpbd = at.job.method.solver == Solver::Xpbd;
+            for colour in &plan.colours[colours] {
+                let rigidity = if xpbd { 1.0 } else { colour.settings.rigidity };
+                colour.links.each(
+                    simd,
+                    at.row,
+                    self.first,
                     #[inline(always)]
-                    |x, links| mover.rigid(x, links, rigidity),
+                    |links| mover.rigid(x, links, rigidity),
                 );
             }
         }
         if pin.is_some() {
             let work = mover.effort.reduce_sum() / at.h;
             self.tally(at).flow.input += work;
+        }
+    }
+
+    /// One pass of `Cloth::limit_stretch`.
+    #[inline(always)]
+    pub fn limit<S: Simd>(&mut self, simd: S, at: &At, sweep: usize) {
+        let (plan, limit) = (&*at.job.plan, at.job.stretch_limit.unwrap_or(f64::INFINITY));
+        let (x, v, w) = (&mut self.x[..], &mut self.v[..], &self.w[..]);
+        for colour in
+            plan.colours[plan.sweeps[sweep].0.clone()].iter().filter(|c| c.kind != Kind::Bend)
+        {
+            colour.links.each(
+                simd,
+                at.row,
+                self.first,
+                #[inline(always)]
+                |links| {
+                    let (d, longest) = (links.span(x), links.rest * (1.0 + limit));
+                    let over = links.whole & d.dot(d).simd_gt(longest * longest);
+                    if over.any_true() {
+                        let ((length, n), wa, wb) =
+                            (d.polar(), links.a.numbers(simd, w), links.b.numbers(simd, w));
+                        let mass =
+                            only(over & (wa + wb).simd_gt(0.0), F::splat(simd, 1.0) / (wa + wb));
+                        let excess = length - longest;
+                        let speed = n.dot(links.span(v)).max(excess * (1.0 / at.h));
+                        links.a.add(x, wa * mass * excess, n);
+                        links.b.add(x, -wb * mass * excess, n);
+                        links.a.add(v, wa * mass * speed, n);
+                        links.b.add(v, -wb * mass * speed, n);
+                    }
+                },
+            );
         }
     }
 
@@ -158,7 +207,7 @@ impl Band {
                 }
                 let square = d.dot(d);
                 let taut = free & square.simd_gt(length * length);
-                let share = only(taut, length.mul_sub(inverse_length(square), 1.0));
+                let share = only(taut, length.mul_sub(inverse_root(square), 1.0));
                 x = x.plus(share, d);
                 if dragged != 0 {
                     effort += only(moving, share * self.mass[k].get(simd) * d.dot(velocity));

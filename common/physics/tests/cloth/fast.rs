@@ -184,13 +184,16 @@ fn snapping() {
 }
 
 #[test]
-fn the_stretch_limit_and_self_collision() {
-    compare(|model| {
-        let mut system = lively(by_corners([18, 19], model));
-        edit(&mut system).stretch_limit = Some(0.01);
-        edit(&mut system).self_collision = Some(SelfCollision::new(0.03, 0.2));
-        system
-    });
+fn the_stretch_limit_with_and_without_self_collision() {
+    for self_collision in [None, Some(SelfCollision::new(0.03, 0.2))] {
+        compare(|model| {
+            let mut system = lively(by_corners([18, 19], model));
+            system.obstacles.push(floor(0.98, 0.0, 0.2));
+            edit(&mut system).stretch_limit = Some(0.002);
+            edit(&mut system).self_collision = self_collision;
+            system
+        });
+    }
 }
 
 #[test]

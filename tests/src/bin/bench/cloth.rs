@@ -45,6 +45,7 @@ pub fn paths(report: &mut Report) -> Outcome {
         ("XPBD springs", "", springs),
         ("projection", "", pbd),
         ("springs under Verlet", "", &format!("{forces}=verlet")),
+        ("with a stretch limit", "", &format!("{forces}=verlet cloth.stretch_limit=0.1")),
         ("springs under RK4", "", &format!("{forces}=rk4")),
     ] {
         let mut scene = cloth_with(64, more, &format!("{settings} run.duration=0.5"))?;
