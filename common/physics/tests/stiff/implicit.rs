@@ -2,6 +2,7 @@
 
 use crate::*;
 use physics::constraints::{Anchor, Distance};
+use physics::wire::{Bead, Wire};
 use physics::{Flow, Force, Mat3, Rod, Solver, Spring, State};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -218,5 +219,28 @@ fn stiff_springs_stick_and_slide_on_a_slope() {
         let end = run(system, method(BOTH[0], 0.01), 1.0);
         let speed = (G * (normal.x - friction * normal.z)).max(0.0);
         assert!((end.system().particles.momentum() / 4.0 - speed * down).norm() < 1e-3);
+    }
+}
+
+#[test]
+fn a_bead_on_a_hoop_follows_the_pendulum_under_each_solver() {
+    let circle = |u: f64| {
+        let (radial, tangent) =
+            (Vec3::new(u.cos(), 0.0, -u.sin()), Vec3::new(-u.sin(), 0.0, -u.cos()));
+        [radial, tangent, -radial]
+    };
+    let hoop = Arc::new(Wire::smooth(circle, [0.0, std::f64::consts::TAU], true).unwrap());
+    let mut system = System::default();
+    system.particles.add(Vec3::zeros(), 1.0);
+    system.beads.push(Bead::new(hoop, &mut system.particles, 0, 0.0, 0.0));
+    let exact = run(pendulum(), method(Integrator::Rk4, 1e-3), 1.0).system().particles.x[1];
+    for integrator in BOTH {
+        for solver in [Solver::Multiplier, Solver::Penalty, Solver::Projection] {
+            let mut method = method(integrator, 2e-4);
+            method.solver = solver;
+            let error = (run(system.clone(), method, 1.0).system().particles.x[0] - exact).norm();
+            let second_order = integrator == BOTH[1] && solver == Solver::Multiplier;
+            assert!(error < if second_order { 1e-5 } else { 0.01 }, "{error} m with {method:?}");
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod elements;
 mod implicit;
 mod implicit_cloth;
+mod self_collision;
 
 use physics::cloth::{Cloth, Model};
 use physics::contact::{Obstacle, Shape};

@@ -1,0 +1,114 @@
+//! Keeping a cloth clear of itself.
+//!
+//! Two triangles can first touch in only two ways: a corner meets a face, or an edge meets an edge.
+//! Each such pair is followed from where it was before the substep, so it is put back on the side
+//! that it came from, however thin the cloth is.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `surface` | What is joined to what |
+//! | `neighbours` | A spatial hash finds the particles that are near each other |
+//! | `candidates` | From those, the corners, faces and edges that may touch |
+//! | `bounds` | Cheap tests that rule most of them out |
+//! | `pair` | How far apart one such pair is, and whether it has crossed |
+//! | `response` | Pushing pairs apart, with friction |
+//! | `zones` | The last resort, for a knot that pushing does not undo |
+
+mod bounds;
+mod candidates;
+mod neighbours;
+mod pair;
+mod response;
+mod surface;
+mod zones;
+
+use super::{Cloth, Kind};
+use crate::{Flow, Method, System, Vec3};
+use candidates::Candidates;
+use response::Response;
+use surface::Surface;
+use zones::Zones;
+
+/// How many times pairs are looked for and pushed apart, and how many passes each time has.
+const ROUNDS: usize = 3;
+const PASSES: usize = 4;
+
+/// The settings of self-collision.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SelfCollision {
+    /// How far apart two layers stay, m.
+    pub thickness: f64,
+    /// Coulomb's μ between layers.
+    pub friction: f64,
+}
+
+impl SelfCollision {
+    /// Layers `thickness` metres apart, with this friction between them.
+    pub fn new(thickness: f64, friction: f64) -> Self {
+        Self { thickness, friction }
+    }
+
+    /// The greatest thickness that `cloth` can be given, m: four times its mean structural link.
+    /// The work grows as the square of the thickness, so anything more counts as this.
+    pub fn thickest(cloth: &Cloth) -> f64 {
+        let lengths = cloth.links(Kind::Structural).map(|link| link.rest);
+        let (sum, count) = lengths.fold((0.0, 0.0), |(sum, count), rest| (sum + rest, count + 1.0));
+        4.0 * sum / f64::max(count, 1.0)
+    }
+}
+
+/// All that self-collision keeps between substeps.
+#[derive(Clone, Default)]
+pub(crate) struct Collider {
+    surface: Surface,
+    candidates: Candidates,
+    response: Response,
+    zones: Zones,
+    /// The cloth's state after the last substep, in which nothing had crossed.
+    before: Vec<Vec3>,
+    v_before: Vec<Vec3>,
+}
+
+impl Collider {
+    /// Runs after each substep. Returns `None` if it moved nothing.
+    pub fn separate(&mut self, system: &mut System, method: &Method) -> Option<Flow> {
+        let System { cloth, particles, obstacles, .. } = system;
+        let cloth = cloth.as_ref()?;
+        let Some(settings) = cloth.self_collision.filter(|settings| settings.thickness > 0.0)
+        else {
+            self.before.clear();
+            return None;
+        };
+        let Self { surface, candidates, response, zones, before, v_before } = self;
+        let (count, h) = (cloth.particle_count(), method.substep());
+        if before.len() != count {
+            *before = (0..count).map(|i| particles.x[i] - h * particles.v[i]).collect();
+            *v_before = particles.v[..count].to_vec();
+            candidates.forget();
+        }
+        if surface.fit(cloth, settings.thickness) {
+            candidates.forget();
+        }
+        candidates.start(surface, before, &particles.x[..count]);
+        response.start(&particles.x[..count], settings.friction, h);
+
+        for round in 0.. {
+            let pairs = &mut candidates.pairs;
+            let settled = match round < ROUNDS {
+                true => (0..PASSES).any(|_| !response.pass(pairs, before, particles, obstacles)),
+                false => !zones.bind(pairs, before, particles, obstacles, response),
+            };
+            // A push may have taken a particle towards something new.
+            if !candidates.catch_up(surface, before, &particles.x[..count]) && settled {
+                break;
+            }
+        }
+        zones.clear();
+
+        let flow = response.finish(particles, v_before);
+        before.copy_from_slice(&particles.x[..count]);
+        v_before.copy_from_slice(&particles.v[..count]);
+        flow
+    }
+}

@@ -1,0 +1,163 @@
+//! Pushing pairs apart, as projection does: the least mass-weighted move that restores the gap.
+//! Friction then undoes up to μ times as much sliding. Layers do not bounce off each other.
+
+use super::bounds::larger;
+use super::pair::{Nearest, Outcome, Pair, blend};
+use crate::contact::Obstacle;
+use crate::contact::reaction::tangential;
+use crate::{Flow, Particles, Vec3};
+
+/// Layers that are already too near part at this speed, m/s. All at once would be an explosion.
+const PARTING: f64 = 0.2;
+
+#[derive(Clone, Default)]
+pub(super) struct Response {
+    friction: f64,
+    h: f64,
+    /// Where the substep left the particles.
+    arrived: Vec<Vec3>,
+    /// How far each has been pushed in this substep, m.
+    pushed: Vec<f64>,
+    /// Whether it has been pushed since it was last kept out of the obstacles.
+    unchecked: Vec<bool>,
+    /// The work of moving obstacles, J.
+    input: f64,
+}
+
+impl Response {
+    pub fn start(&mut self, x: &[Vec3], friction: f64, h: f64) {
+        (self.friction, self.h, self.input) = (friction, h, 0.0);
+        x.clone_into(&mut self.arrived);
+        self.pushed.clear();
+        self.pushed.resize(x.len(), 0.0);
+        self.unchecked.resize(x.len(), false);
+    }
+
+    /// Moves particle `i` by `shift`, which is at most `length` long.
+    #[inline(always)]
+    pub fn shift(&mut self, x: &mut [Vec3], i: usize, shift: Vec3, length: f64) {
+        x[i] += shift;
+        self.pushed[i] += length;
+    }
+
+    /// Follows `pair` through the substep, unless its particles have been pushed too little since
+    /// the last time to have made a difference.
+    #[inline(always)]
+    pub fn look_at(&self, pair: &mut Pair, before: &[Vec3], x: &[Vec3]) -> Option<Outcome> {
+        let pushed: f64 = pair.pick(&self.pushed).iter().sum();
+        if pushed <= pair.due {
+            return None;
+        }
+        let (from, to) = (pair.pick(before), pair.pick(x));
+        if let Some(gap) =
+            pair.gap_across(pair.axis, &from, &to).filter(|&gap| gap >= pair.thickness)
+        {
+            pair.squeezed = false;
+            pair.due = pushed + larger(gap - pair.thickness, 0.1 * gap);
+            return None;
+        }
+        let Some(outcome) = pair.follow(&from, &to) else {
+            pair.due = f64::INFINITY;
+            return None;
+        };
+        pair.axis = outcome.nearest.normal;
+        pair.squeezed = outcome.crossed || outcome.nearest.distance < 0.5 * pair.thickness;
+        let spare = larger(outcome.clearance - pair.thickness, 0.0);
+        pair.due =
+            if outcome.crossed { -1.0 } else { pushed + larger(spare, 0.1 * outcome.clearance) };
+        Some(outcome)
+    }
+
+    /// One pass over the pairs. Returns whether it pushed any.
+    pub fn pass(
+        &mut self,
+        pairs: &mut [Pair],
+        before: &[Vec3],
+        particles: &mut Particles,
+        obstacles: &[Obstacle],
+    ) -> bool {
+        let mut any = false;
+        for pair in pairs {
+            if let Some(outcome) = self.look_at(pair, before, &particles.x)
+                && outcome.nearest.distance < pair.thickness
+            {
+                any |= self.push(pair, outcome.nearest, before, particles);
+            }
+        }
+        if any {
+            self.keep_out(before, particles, obstacles);
+        }
+        any
+    }
+
+    #[inline(always)]
+    fn push(
+        &mut self,
+        pair: &mut Pair,
+        at: Nearest,
+        before: &[Vec3],
+        particles: &mut Particles,
+    ) -> bool {
+        let (Nearest { weights, normal, .. }, from) = (at, pair.pick(before));
+        let (was, is) = (blend(&weights, &from), blend(&weights, &pair.pick(&particles.x)));
+        let mut wanted = pair.thickness;
+        if normal.dot(&was) + PARTING * self.h < wanted {
+            // A face that is off to one side only stops the approach. Its push would be sideways.
+            let parting = PARTING * self.h * pair.facing(normal, &from);
+            wanted = wanted.min(pair.nearest(&from).distance + parting);
+        }
+        let (depth, w) = (wanted - normal.dot(&is), pair.pick(&particles.w));
+        let inverse_mass: f64 = (0..4).map(|k| w[k] * weights[k] * weights[k]).sum();
+        // Next to a pin, only a wild swing of the far corners could move the nearest point.
+        if depth <= 0.0 || inverse_mass <= 1e-3 * w.iter().sum::<f64>() {
+            return false;
+        }
+        pair.pressed += depth;
+        let rubbed = tangential(pair.rubbed - (is - was), normal)
+            .cap_magnitude(self.friction * pair.pressed);
+        let change = (depth * normal + rubbed - pair.rubbed) * (1.0 / inverse_mass);
+        pair.rubbed = rubbed;
+        let length = change.norm();
+        for (k, &i) in pair.particles.iter().enumerate() {
+            let share = w[k] * weights[k];
+            self.shift(&mut particles.x, i as usize, share * change, share.abs() * length);
+            self.unchecked[i as usize] |= share != 0.0;
+        }
+        true
+    }
+
+    /// The floor bears the layers above, and its friction grows with their weight.
+    fn keep_out(&mut self, before: &[Vec3], particles: &mut Particles, obstacles: &[Obstacle]) {
+        for (i, before) in before.iter().enumerate() {
+            if !std::mem::take(&mut self.unchecked[i]) {
+                continue;
+            }
+            for obstacle in obstacles {
+                let (distance, normal) = obstacle.distance(particles.x[i]);
+                let depth = particles.radius[i] - distance;
+                if depth > 0.0 {
+                    let slid =
+                        tangential(particles.x[i] - before - self.h * obstacle.velocity, normal);
+                    let shift =
+                        depth * normal - slid.cap_magnitude(obstacle.material.friction * depth);
+                    self.shift(&mut particles.x, i, shift, shift.norm());
+                    self.input += particles.mass[i] * shift.dot(&obstacle.velocity) / self.h;
+                }
+            }
+        }
+    }
+
+    /// Gives each particle the velocity of its push. The loss is each impulse times the mean of the
+    /// velocities before and after the substep: ½ m v² for an impact, μ N × distance for a slide,
+    /// and nothing at rest. Parting layers gain energy for free, which is left as numerical error.
+    pub fn finish(&self, particles: &mut Particles, v_before: &[Vec3]) -> Option<Flow> {
+        let mut work = None;
+        for i in (0..self.pushed.len()).filter(|&i| self.pushed[i] > 0.0) {
+            let change = (particles.x[i] - self.arrived[i]) * (1.0 / self.h);
+            particles.v[i] += change;
+            *work.get_or_insert(0.0) +=
+                particles.mass[i] * change.dot(&(v_before[i] + particles.v[i])) / 2.0;
+        }
+        work.map(|work| Flow { lost: larger(self.input - work, 0.0), input: self.input })
+    }
+}
