@@ -52,13 +52,13 @@ impl Stroke {
         let nudge = Point::new(1e-10, 0.618_034e-10);
         let flat = path.iter().filter_map(|&point| stroke.flatten(point));
         stroke.path = flat.map(|point| point + nudge).collect();
-        stroke.boxes = stroke.runs().map(bounding_box).collect();
+        let runs = 0..stroke.path.len().div_ceil(RUN);
+        stroke.boxes = runs.map(|k| bounding_box(stroke.run(k))).collect();
         stroke
     }
 
-    fn runs(&self) -> impl Iterator<Item = &[Point]> {
-        let last = self.path.len().saturating_sub(1);
-        (0..last).step_by(RUN).map(move |first| &self.path[first..=last.min(first + RUN)])
+    fn run(&self, k: usize) -> &[Point] {
+        &self.path[k * RUN..self.path.len().min((k + 1) * RUN + 1)]
     }
 
     fn depth(&self, x: Vec3) -> f64 {
@@ -85,32 +85,42 @@ impl Stroke {
         }
         let (Some(a), Some(b)) = (visible(a, b), visible(b, a)) else { return false };
         let (least, most) = (a.inf(&b), a.sup(&b));
-        self.runs().zip(&self.boxes).any(|(run, [low, high])| {
-            let near = *low <= most && least <= *high;
-            near && run.windows(2).any(|ends| segments_cross([a, b], [ends[0], ends[1]]))
+        self.boxes.iter().enumerate().any(|(k, [low, high])| {
+            let near =
+                (low.x <= most.x) & (low.y <= most.y) & (least.x <= high.x) & (least.y <= high.y);
+            near && self.run(k).windows(2).any(|ends| segments_cross([a, b], [ends[0], ends[1]]))
         })
     }
 
     /// A quick way to rule out the links between `points` that are nowhere near the stroke.
     pub(crate) fn sieve(&self, points: &[Vec3]) -> Sieve {
-        const INNER: f64 = (CELLS - 2) as f64;
+        // All that is outside the stroke's box falls in the two cells along each border.
+        const INNER: f64 = (CELLS - 4) as f64;
         let [low, high] = bounding_box(&self.path);
         let size = ((high - low).max() / INNER * 1.001).max(1e-12);
         let cell = |p: Point| {
-            [p.x - low.x, p.y - low.y].map(|c| (c / size + 1.0005).clamp(0.0, INNER + 1.0) as u8)
+            [p.x - low.x, p.y - low.y].map(|c| (c / size + 3.0005).max(1.0).min(CELLS as f64) as u8)
         };
-        let mut inked = [0_u128; CELLS];
+        // Ink the stroke's cells with 0. Then count from them, in a sweep down and a sweep up.
+        let mut clear = [[u8::MAX; CELLS + 2]; CELLS + 2];
         for ends in self.path.windows(2) {
             let pieces = ((ends[1] - ends[0]).amax() / size).ceil().clamp(1.0, INNER);
             for k in 0..pieces as usize {
                 let [a, b] = [k, k + 1].map(|k| cell(ends[0].lerp(&ends[1], k as f64 / pieces)));
-                for row in a[1].min(b[1])..=a[1].max(b[1]) {
-                    inked[usize::from(row)] |= span(a[0], b[0]);
+                for row in &mut clear[a[1].min(b[1]).into()..=a[1].max(b[1]).into()] {
+                    row[a[0].min(b[0]).into()..=a[0].max(b[0]).into()].fill(0);
                 }
             }
         }
-        let cells = points.iter().map(|&x| self.flatten(x).map_or(BEHIND, cell)).collect();
-        Sieve { cells, inked }
+        for _ in 0..2 {
+            for (j, i) in (1..=CELLS).flat_map(|j| (1..=CELLS).map(move |i| (j, i))) {
+                let above = clear[j - 1][i - 1].min(clear[j - 1][i]).min(clear[j - 1][i + 1]);
+                clear[j][i] = clear[j][i].min(above.min(clear[j][i - 1]).saturating_add(1));
+            }
+            clear.as_flattened_mut().reverse();
+        }
+        let place = |[i, j]: [u8; 2]| [i, j, clear[usize::from(j)][usize::from(i)]];
+        Sieve(points.iter().map(|&x| self.flatten(x).map(cell).map_or([0; 3], place)).collect())
     }
 }
 
@@ -128,31 +138,18 @@ fn segments_cross([a, b]: [Point; 2], [p, q]: [Point; 2]) -> bool {
     }
 }
 
-const RUN: usize = 16;
+const RUN: usize = 8;
 const CELLS: usize = 128;
-const BEHIND: [u8; 2] = [u8::MAX; 2];
 
-/// The bits from `a` to `b`.
-#[inline]
-fn span(a: u8, b: u8) -> u128 {
-    (u128::MAX << a.min(b)) & (u128::MAX >> (127 - a.max(b)))
-}
-
-/// A coarse picture of the stroke, a bit for each cell, and the cell in which each point appears.
-pub(crate) struct Sieve {
-    cells: Vec<[u8; 2]>,
-    inked: [u128; CELLS],
-}
+/// For each point, the column and row of the cell in which it appears in a coarse picture of the
+/// stroke, and how many cells that is from the stroke. A point behind the eye has zeros.
+pub(crate) struct Sieve(Vec<[u8; 3]>);
 
 impl Sieve {
     /// False only if the stroke certainly misses the line between points `a` and `b`.
-    #[inline]
+    #[inline(always)]
     pub fn may_cross(&self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.cells[a], self.cells[b]);
-        if a == BEHIND || b == BEHIND {
-            return true;
-        }
-        let rows = &self.inked[usize::from(a[1].min(b[1]))..=usize::from(a[1].max(b[1]))];
-        rows.iter().fold(0, |all, row| all | row) & span(a[0], b[0]) != 0
+        let (a, b) = (self.0[a], self.0[b]);
+        a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])) >= a[2].max(b[2]) || a[0].min(b[0]) == 0
     }
 }

@@ -4,6 +4,7 @@
 //! those switched off, so a kind that is switched on after a cut does not bridge the gap.
 
 mod build;
+pub(crate) mod by_particle;
 mod links;
 mod membrane;
 mod self_collision;

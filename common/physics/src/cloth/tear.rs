@@ -1,6 +1,7 @@
 //! Cutting and snapping, and counting the pieces that are left.
 
-use super::{Cloth, Kind, Link, Model};
+use super::by_particle::ByParticle;
+use super::{Cloth, Group, Kind, Link, Model};
 use crate::{Stroke, Vec3};
 
 impl Cloth {
@@ -27,54 +28,59 @@ impl Cloth {
     }
 
     /// Removes the `doomed` links, and then whatever would bridge the gap that they leave.
-    fn remove(&mut self, mut doomed: impl FnMut(Kind, &Link) -> bool) {
+    fn remove(&mut self, doomed: impl Fn(Kind, &Link) -> bool) {
         let mut gone = Vec::new();
-        let mut frayed = vec![false; self.count];
-        for group in &mut self.groups {
-            group.links.retain(|link| {
-                let goes = doomed(group.kind, link);
-                if goes {
-                    gone.push(pair(link.a, link.b));
-                    link.ends().iter().for_each(|&i| frayed[i] = true);
-                }
-                !goes
-            });
+        for Group { kind, links } in &mut self.groups {
+            take_out(links, |link| doomed(*kind, link), |link| gone.push(pair(link.a, link.b)));
         }
         if gone.is_empty() {
             return;
         }
-        // A shear or bend link stands for two structural links end to end, and goes with them.
-        // Only those with a frayed end can have lost one.
-        let touches =
-            |marked: &[bool], link: &Link| marked[link.a as usize] || marked[link.b as usize];
-        let mut near = frayed.clone();
-        for group in self.groups.iter().filter(|group| group.kind != Kind::Structural) {
-            for link in group.links.iter().filter(|link| touches(&frayed, link)) {
-                link.ends().iter().for_each(|&i| near[i] = true);
-            }
-        }
-        let mut threads = Vec::new();
-        for group in self.groups.iter().filter(|group| group.kind == Kind::Structural) {
-            for link in group.links.iter().filter(|link| touches(&near, link)) {
-                threads.extend([pair_in_order(link.a, link.b), pair_in_order(link.b, link.a)]);
-            }
-        }
-        threads.sort_unstable();
-        let backed = |link: &Link| {
-            let from_a = &threads[threads.partition_point(|&t| t < pair_in_order(link.a, 0))..];
-            let mut middles = from_a.iter().take_while(|&&t| (t >> 32) as u32 == link.a);
-            middles.any(|&t| threads.binary_search(&pair_in_order(link.b, t as u32)).is_ok())
-        };
-        for group in self.groups.iter_mut().filter(|group| group.kind != Kind::Structural) {
-            group.links.retain(|link| !touches(&frayed, link) || backed(link));
+        gone.sort_unstable();
+        let frayed = self.marked(gone.iter().flatten());
+
+        let loose = self.unbacked(&frayed);
+        if !loose.is_empty() {
+            let is_loose =
+                |l: &Link| touches(&frayed, l) && loose.binary_search(&pair(l.a, l.b)).is_ok();
+            self.groups.iter_mut().for_each(|group| take_out(&mut group.links, is_loose, drop));
         }
         // A triangle goes with any of its sides.
-        gone.sort_unstable();
         let lost = |a: u32, b: u32| {
             frayed[a as usize] && frayed[b as usize] && gone.binary_search(&pair(a, b)).is_ok()
         };
-        self.triangles.retain(|&[a, b, c]| !(lost(a, b) || lost(b, c) || lost(c, a)));
+        take_out(&mut self.triangles, |&[a, b, c]| lost(a, b) || lost(b, c) || lost(c, a), drop);
         self.membrane.keep_only(&self.triangles);
+    }
+
+    /// A shear or bend link stands for two structural links end to end, and goes with them. This
+    /// lists, in order, those that have none left. Only one with a `frayed` end can have lost any.
+    fn unbacked(&self, frayed: &[bool]) -> Vec<[u32; 2]> {
+        let near = |structural: bool, marked: &[bool]| {
+            let mut found = Vec::new();
+            for group in self.groups.iter().filter(|g| (g.kind == Kind::Structural) == structural) {
+                found.extend(
+                    group.links.iter().filter(|l| touches(marked, l)).map(|l| pair(l.a, l.b)),
+                );
+            }
+            found
+        };
+        let mut suspects = near(false, frayed);
+        let threads = near(true, &self.marked(suspects.iter().flatten()));
+        let neighbours =
+            ByParticle::new(self.count, threads.iter().flat_map(|&[a, b]| [(a, b), (b, a)]));
+        suspects.retain(|ends| {
+            let [of_a, of_b] = ends.map(|end| neighbours.of(end as usize));
+            !of_a.iter().any(|middle| of_b.contains(middle))
+        });
+        suspects.sort_unstable();
+        suspects
+    }
+
+    fn marked<'a>(&self, particles: impl Iterator<Item = &'a u32>) -> Vec<bool> {
+        let mut marked = vec![false; self.count];
+        particles.for_each(|&i| marked[i as usize] = true);
+        marked
     }
 
     /// How many separate pieces there are. A loose particle is a piece.
@@ -105,11 +111,28 @@ impl Cloth {
     }
 }
 
-/// Two particle numbers as one, for sorting.
-fn pair_in_order(a: u32, b: u32) -> u64 {
-    u64::from(a) << 32 | u64::from(b)
+fn pair(a: u32, b: u32) -> [u32; 2] {
+    [a.min(b), a.max(b)]
 }
 
-fn pair(a: u32, b: u32) -> u64 {
-    pair_in_order(a.min(b), a.max(b))
+#[inline]
+fn touches(marked: &[bool], link: &Link) -> bool {
+    marked[link.a as usize] | marked[link.b as usize]
+}
+
+/// Hands the `doomed` items to `taken` and keeps the rest in order. When few go, this is several
+/// times as fast as `Vec::retain`, which moves the others one by one.
+fn take_out<T: Copy>(items: &mut Vec<T>, doomed: impl Fn(&T) -> bool, mut taken: impl FnMut(T)) {
+    let (mut kept, mut next) = (0, 0);
+    while next < items.len() {
+        let spared = items[next..].iter().position(&doomed).unwrap_or(items.len() - next);
+        if kept < next {
+            items.copy_within(next..next + spared, kept);
+        }
+        if let Some(&item) = items.get(next + spared) {
+            taken(item);
+        }
+        (kept, next) = (kept + spared, next + spared + 1);
+    }
+    items.truncate(kept);
 }

@@ -4,6 +4,7 @@
 //! have run. A tether tells every particle at once. It is as long as the shortest way to the pin
 //! over the cloth at rest, so it forbids nothing that the links would allow.
 
+use super::by_particle::ByParticle;
 use super::{Cloth, Kind, Model};
 use crate::solver::relax::Mover;
 use crate::{Method, Solver, System};
@@ -129,29 +130,5 @@ impl Search {
             best.sort_by(|a, b| a.length.total_cmp(&b.length));
             self.queue.push(Reverse((length.to_bits(), i as u32, pin as u32)));
         }
-    }
-}
-
-/// A list for each particle, all in one array.
-pub(crate) struct ByParticle<T> {
-    starts: Vec<usize>,
-    items: Vec<T>,
-}
-
-impl<T: Copy + Default> ByParticle<T> {
-    pub fn new(count: usize, entries: impl Iterator<Item = (u32, T)> + Clone) -> Self {
-        let mut starts = vec![0; count + 1];
-        entries.clone().for_each(|(i, _)| starts[i as usize] += 1);
-        (1..=count).for_each(|i| starts[i] += starts[i - 1]);
-        let mut items = vec![T::default(); starts[count]];
-        entries.for_each(|(i, item)| {
-            starts[i as usize] -= 1;
-            items[starts[i as usize]] = item;
-        });
-        Self { starts, items }
-    }
-
-    pub fn of(&self, i: usize) -> &[T] {
-        &self.items[self.starts[i]..self.starts[i + 1]]
     }
 }

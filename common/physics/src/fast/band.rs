@@ -292,14 +292,18 @@ impl Band {
         match op {
             Op::Field { guess } => stage!(self.field(simd, at, guess)),
             Op::Forces { air } => stage!(self.forces(simd, at, air)),
-            Op::Predict { field, settle } => stage!(self.predict(simd, at, field, settle)),
+            Op::Predict { field } => stage!(self.predict(simd, at, field)),
+            Op::Coast => stage!(self.coast(simd, at)),
             Op::Advance => stage!(self.advance(simd, at)),
             Op::Finish => stage!(self.finish(simd, at)),
             Op::Slope { first, weight, ahead } => {
                 stage!(self.slope(simd, at, first, weight, ahead))
             }
             Op::Hold { first_pass } => stage!(self.hold(simd, at, first_pass)),
-            Op::Relax { sweep, first_pass } => stage!(self.relax(simd, at, sweep, first_pass)),
+            Op::Relax { sweep, first_pass } if at.job.plan.springs => {
+                stage!(self.relax_springs(simd, at, sweep, first_pass))
+            }
+            Op::Relax { sweep, .. } => stage!(self.relax_links(simd, at, sweep)),
             Op::PushOut => stage!(self.push_out(simd, at)),
             Op::Settle => {
                 stage!(self.settle(simd, at));

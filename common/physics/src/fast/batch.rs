@@ -1,6 +1,6 @@
 //! Links and triangles, eight at a time. A cut one is a lane that is masked off.
 
-use super::lanes::{Eight, F, LANES, Mask, Triple, V, inverse_length, only};
+use super::lanes::{Eight, F, LANES, Mask, Triple, V, inverse_root, only};
 use super::layout::Layout;
 use fearless_simd::prelude::*;
 
@@ -129,6 +129,8 @@ pub(super) struct Batches<const N: usize> {
     rest: f64,
     /// The first batch of each row, and then the number of batches.
     pub starts: Vec<usize>,
+    /// How many batches at the start of each row are even and not turned.
+    simple: Vec<usize>,
     /// A batch of row j touches no row past j + reach.
     pub reach: usize,
 }
@@ -217,12 +219,26 @@ impl<S: Simd> Links<'_, S> {
         self.b.vectors(self.rest.simd, all) - self.a.vectors(self.rest.simd, all)
     }
 
+    /// Adds k d to the vectors at a, and takes it from those at b.
+    #[inline(always)]
+    pub fn share(self, all: &mut [Triple], k: F<S>, d: V<S>) {
+        if let (Place::Whole(a), Place::Whole(b)) = (self.a, self.b) {
+            // These are two different packs, so both can be read before either is written.
+            let (at_a, at_b) = (all[a].get(k.simd), all[b].get(k.simd));
+            all[a].set(at_a.plus(k, d));
+            all[b].set(at_b.plus(-k, d));
+        } else {
+            self.a.add(all, k, d);
+            self.b.add(all, -k, d);
+        }
+    }
+
     /// C, which is zero for a link that is cut, then d = b − a and 1/|d|.
     #[inline(always)]
     pub fn measure(self, x: &[Triple]) -> (F<S>, V<S>, F<S>) {
         let d = self.span(x);
-        let square = d.dot(d);
-        let inverse = inverse_length(square);
+        let square = d.square();
+        let inverse = inverse_root(square);
         (only(self.whole, square.mul_sub(inverse, self.rest)), d, inverse)
     }
 }
@@ -232,6 +248,12 @@ impl Batches<2> {
     pub fn weigh(&mut self, usual: impl Fn(usize) -> bool) {
         for batch in &mut self.aligned {
             batch.even = batch.packs.iter().all(|&pack| usual(pack as usize));
+        }
+        let is_simple = |batch: &Aligned<2>| batch.even && batch.turned == 0;
+        for ends in self.starts.windows(2) {
+            let row = self.aligned.get_mut(ends[0]..ends[1]).unwrap_or_default();
+            row.sort_by_key(|batch| !is_simple(batch));
+            self.simple.push(row.partition_point(is_simple));
         }
     }
 
@@ -248,13 +270,22 @@ impl Batches<2> {
         let run = self.starts[row]..self.starts[row + 1];
         if let Some(aligned) = self.aligned.get(run.clone()) {
             let rest = F::splat(simd, self.rest);
-            for &Aligned { packs: [a, b], turned, lanes, even } in aligned {
-                let (a, b) = (Place::Whole(a as usize - first), b as usize - first);
-                let whole = Mask::from_bitmask(simd, lanes.into());
-                if turned == 0 {
-                    visit(Links { a, b: Place::Whole(b), rest, whole, even });
+            let links = #[inline(always)]
+            |batch: &Aligned<2>, place: fn(usize) -> Place<'static>, even: bool| {
+                let (a, b) = (batch.packs[0] as usize - first, batch.packs[1] as usize - first);
+                let whole = Mask::from_bitmask(simd, batch.lanes.into());
+                Links { a: Place::Whole(a), b: place(b), rest, whole, even }
+            };
+            // Most batches are of the simplest kind, and come first. Their loop is kept short.
+            let (simple, others) = aligned.split_at(self.simple[row]);
+            for batch in simple {
+                visit(links(batch, Place::Whole, true));
+            }
+            for batch in others {
+                if batch.turned == 0 {
+                    visit(links(batch, Place::Whole, false));
                 } else {
-                    visit(Links { a, b: Place::Turned(b), rest, whole, even });
+                    visit(links(batch, Place::Turned, batch.even));
                 }
             }
             return;

@@ -90,13 +90,30 @@ impl Band {
         (gap, normal, from, near)
     }
 
+    /// Whether any particle of the row may have met an obstacle in this substep.
+    #[inline(always)]
+    pub fn near_obstacle<S: Simd>(&self, simd: S, at: &At) -> bool {
+        for &obstacle in &at.job.obstacles {
+            for k in at.packs() {
+                if self.approach(at, k, self.x[k].get(simd), &obstacle).3.any_true() {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
     #[inline(always)]
     pub fn watch<S: Simd>(&mut self, simd: S, at: &At) {
-        for k in at.packs() {
-            for obstacle in &at.job.obstacles {
-                let near = self.approach(at, k, self.x[k].get(simd), obstacle).3;
-                self.tally(at).near_obstacle |= near.any_true();
-            }
+        self.tally(at).near_obstacle |= self.near_obstacle(simd, at);
+    }
+
+    /// Takes back the pushes between passes, to make them again with friction.
+    #[inline(always)]
+    pub fn take_back_pushes<S: Simd>(&mut self, simd: S, at: &At) {
+        for (x, pushed) in self.x[at.packs()].iter_mut().zip(&mut self.pushed[at.packs()]) {
+            x.set(x.get(simd) - pushed.get(simd));
+            pushed.set(V::zero(simd));
         }
     }
 
@@ -149,6 +166,9 @@ impl Band {
     /// `Pushes::push_out`.
     #[inline(always)]
     pub fn push_out<S: Simd>(&mut self, simd: S, at: &At) {
+        if !self.near_obstacle(simd, at) {
+            return;
+        }
         for k in at.packs() {
             let x = self.x[k].get(simd);
             let Some(touch) = self.touch(at, k, x) else { continue };
@@ -185,7 +205,7 @@ impl Band {
         let [mut lost, mut input] = [F::splat(simd, 0.0); 2];
         for k in at.packs() {
             let (start, before) = (self.start_x[k].get(simd), self.start_v[k].get(simd));
-            let mut x = self.x[k].get(simd) - self.pushed[k].get(simd);
+            let mut x = self.x[k].get(simd);
             let (touch, mut push) = (self.touch(at, k, x), none);
             if let Some(touch) = &touch {
                 push = touch.push(touch.depth, (x - start).plus(-h, touch.velocity));
@@ -195,15 +215,22 @@ impl Band {
             let mut projected = (v - free_v.get(simd)) * (1.0 / h);
             if let Some(touch) = &touch {
                 let (across, pushed) = (touch.normal.dot(before - touch.velocity), touch.touching);
-                // As in `set_bounce`.
-                let (e, one) = (touch.restitution, F::splat(simd, 1.0));
-                let fall = V::all(simd, at.job.world.gravity).dot(touch.normal).abs() * (1.5 * h);
-                let slow =
-                    only(e.simd_lt(1.0), fall / (one - e * e)).max(slowest).min(10.0 * slowest);
-                let least = -only(across.abs().simd_gt(slow), e) * across;
-                let short = least - touch.normal.dot(v - touch.velocity);
-                let bounce = touch.push(only(pushed, short.max(0.0)), v - touch.velocity);
-                (v, push) = (v + bounce, bounce.plus(1.0 / h, push));
+                let mut short = -touch.normal.dot(v - touch.velocity);
+                if across.abs().simd_gt(slowest).any_true() {
+                    // As in `set_bounce`.
+                    let (e, one) = (touch.restitution, F::splat(simd, 1.0));
+                    let fall =
+                        V::all(simd, at.job.world.gravity).dot(touch.normal).abs() * (1.5 * h);
+                    let slow =
+                        only(e.simd_lt(1.0), fall / (one - e * e)).max(slowest).min(10.0 * slowest);
+                    short -= only(across.abs().simd_gt(slow), e) * across;
+                }
+                push = push * (1.0 / h);
+                let bounces = pushed & short.simd_gt(0.0);
+                if bounces.any_true() {
+                    let bounce = touch.push(only(bounces, short), v - touch.velocity);
+                    (v, push) = (v + bounce, push + bounce);
+                }
                 if !self.projected.is_empty() {
                     let free = self.f[k].get(simd) * self.w[k].get(simd);
                     projected = (none - free).or(pushed & across.simd_lt(-slowest), projected);

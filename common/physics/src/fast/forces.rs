@@ -51,8 +51,7 @@ impl Band {
                         tension = c_dot.mul_add(kd, tension);
                         lost = (c_dot * kd).mul_add(c_dot, lost);
                     }
-                    links.a.add(f, tension * inverse, d);
-                    links.b.add(f, -(tension * inverse), d);
+                    links.share(f, tension * inverse, d);
                 },
             );
         }

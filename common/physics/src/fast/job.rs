@@ -13,9 +13,10 @@ pub(super) enum Op {
     Field { guess: bool },
     /// Adds the forces of the springs, the mouse and the wind, whose velocity is `air`.
     Forces { air: Vec3 },
-    /// Symplectic Euler. With `field` it does that stage's work too, and with `settle`, that of
-    /// the substep before.
-    Predict { field: bool, settle: bool },
+    /// Symplectic Euler. With `field` it does that stage's work too.
+    Predict { field: bool },
+    /// The `Settle` of the substep before, then `Predict`.
+    Coast,
     /// The first half of Verlet.
     Advance,
     /// The second half.
@@ -153,7 +154,8 @@ impl Job {
                     if !field {
                         self.forces(t, false);
                     }
-                    self.push(Op::Predict { field, settle: fused && k > substeps.start }, 0);
+                    let coasts = fused && k > substeps.start;
+                    self.push(if coasts { Op::Coast } else { Op::Predict { field } }, 0);
                 }
                 _ => self.runge_kutta(t),
             }

@@ -4,7 +4,6 @@
 //! instruction set, or it would be compiled for the oldest.
 
 use crate::Vec3;
-use crate::constraints::TINY;
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use std::ops::{Add, Mul, Sub};
 
@@ -107,12 +106,17 @@ impl<S: Simd> V<S> {
         V(self.0.slide::<BY>(self.0), self.1.slide::<BY>(self.1), self.2.slide::<BY>(self.2))
     }
 
-    /// The length and the direction, which is zero where the length is.
+    /// The square of the length, and a trace more. So 1/|d| is finite, and d/|d| is zero if d is.
+    #[inline(always)]
+    pub fn square(self) -> F<S> {
+        self.2.mul_add(self.2, self.1.mul_add(self.1, self.0.mul_add(self.0, 1e-60)))
+    }
+
+    /// The length and the direction.
     #[inline(always)]
     pub fn polar(self) -> (F<S>, Self) {
-        let square = self.dot(self);
-        let inverse = inverse_length(square);
-        (square * inverse, self * inverse)
+        let inverse = inverse_root(self.square());
+        (self.square() * inverse, self * inverse)
     }
 }
 
@@ -147,16 +151,18 @@ pub(super) fn only<S: Simd>(mask: Mask<S>, value: F<S>) -> F<S> {
     mask.select(value, F::splat(value.simd, 0.0))
 }
 
-/// 1/|d| from |d|², or zero if d has no direction that we trust.
+/// 1/√q.
 #[inline(always)]
-pub(super) fn inverse_length<S: Simd>(square: F<S>) -> F<S> {
-    only(square.simd_gt(TINY * TINY), inverse_root(square))
+pub(super) fn inverse_root<S: Simd>(q: F<S>) -> F<S> {
+    over_root(F::splat(q.simd, 1.0), q, -0.0) // adding −0 changes nothing, so the compiler leaves it out
 }
 
+/// b/√q + c.
+///
 /// AVX-512 estimates y ≈ 1/√q to 14 bits. With e = 1 − q y², the series for y/√(1 − e) then gives
 /// the full 53, sooner than a root and a division would.
 #[inline(always)]
-pub(super) fn inverse_root<S: Simd>(q: F<S>) -> F<S> {
+pub(super) fn over_root<S: Simd>(b: F<S>, q: F<S>, c: f64) -> F<S> {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = q.simd.level().as_avx512() {
         fearless_simd::kernel!(
@@ -168,7 +174,8 @@ pub(super) fn inverse_root<S: Simd>(q: F<S>) -> F<S> {
         );
         let y = F::load_array(q.simd, estimate(avx512, q.to_array()));
         let e = (q * y).mul_add(-y, 1.0);
-        return (y * e).mul_add(e.mul_add(5.0 / 16.0, 3.0 / 8.0).mul_add(e, 0.5), y);
+        return (b * y * e)
+            .mul_add(e.mul_add(5.0 / 16.0, 3.0 / 8.0).mul_add(e, 0.5), b.mul_add(y, c));
     }
-    F::splat(q.simd, 1.0) / q.sqrt()
+    b / q.sqrt() + c
 }

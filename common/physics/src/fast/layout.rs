@@ -7,7 +7,7 @@
 //! A mesh has no such order. Its rows are rings, each one link further from a first particle.
 
 use super::lanes::LANES;
-use crate::cloth::tethers::ByParticle;
+use crate::cloth::by_particle::ByParticle;
 use crate::cloth::{Cloth, Kind};
 use std::ops::Range;
 

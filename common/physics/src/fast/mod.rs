@@ -40,7 +40,7 @@ const FEWEST_PARTICLES: usize = 256;
 const PARTICLES_PER_THREAD: usize = 2048;
 /// A job takes as many substeps as fit in this lag, in rows. More means fewer meetings of the
 /// threads, but wider margins, and more rows to keep in the cache.
-const LAG: usize = 10;
+const LAG: usize = 4;
 /// Once a solver that works with forces has met an obstacle, the plain path takes this many.
 const PLAIN_SUBSTEPS: usize = 500;
 

@@ -63,16 +63,29 @@ impl Band {
         self.tally(at).power = Flow::lost(lost.reduce_sum());
     }
 
+    /// `settle`, `field` and `predict` in one, for when nothing comes between them.
     #[inline(always)]
-    pub fn predict<S: Simd>(&mut self, simd: S, at: &At, field: bool, settle: bool) {
+    pub fn coast<S: Simd>(&mut self, simd: S, at: &At) {
+        let (h, world, mut lost) = (at.h, at.job.world, F::splat(simd, 0.0));
+        let positions = self.x[at.packs()].iter_mut().zip(&mut self.start_x[at.packs()]);
+        let masses = self.mass[at.packs()].iter().zip(&self.w[at.packs()]);
+        for ((x, start), (mass, w)) in positions.zip(masses) {
+            let (now, moved) = (x.get(simd), x.get(simd) - start.get(simd));
+            let f = world_force(&world, mass.get(simd), moved * (1.0 / h), &mut lost);
+            start.set(now);
+            x.set(now + moved.plus(w.get(simd) * (h * h), f));
+        }
+        if world.drag != 0.0 || world.damping != 0.0 {
+            self.tally(at).flow.lost += lost.reduce_sum() * h;
+        }
+    }
+
+    #[inline(always)]
+    pub fn predict<S: Simd>(&mut self, simd: S, at: &At, field: bool) {
         let (h, world, mut lost) = (at.h, at.job.world, F::splat(simd, 0.0));
         let keeps_v = !at.job.method.relaxes(); // otherwise it will come from the positions
         for k in at.packs() {
-            let x = self.x[k].get(simd);
-            let v = match settle {
-                true => (x - self.start_x[k].get(simd)) * (1.0 / h),
-                false => self.v[k].get(simd),
-            };
+            let (x, v) = (self.x[k].get(simd), self.v[k].get(simd));
             let f = match field {
                 true => world_force(&world, self.mass[k].get(simd), v, &mut lost),
                 false => self.f[k].get(simd),
@@ -148,7 +161,12 @@ impl Band {
     #[inline(always)]
     pub fn settle<S: Simd>(&mut self, simd: S, at: &At) {
         if !at.job.obstacles.is_empty() {
-            return self.settle_on_obstacles(simd, at);
+            if at.job.method.iterations > 1 {
+                self.take_back_pushes(simd, at);
+            }
+            if self.near_obstacle(simd, at) {
+                return self.settle_on_obstacles(simd, at);
+            }
         }
         for k in at.packs() {
             let v = (self.x[k].get(simd) - self.start_x[k].get(simd)) * (1.0 / at.h);

@@ -2,9 +2,8 @@
 
 use super::band::{At, Band};
 use super::batch::Links;
-use super::lanes::{Eight, F, Mask, Triple, V, inverse_root, only};
+use super::lanes::{Eight, F, Mask, Triple, V, inverse_root, only, over_root};
 use crate::cloth::Kind;
-use crate::constraints::TINY;
 use crate::solver::relax::Compliant;
 use crate::{Solver, Vec3};
 use fearless_simd::prelude::*;
@@ -19,7 +18,19 @@ struct Mover<'a, S: Simd> {
     effort: F<S>,
 }
 
-impl<S: Simd> Mover<'_, S> {
+impl<'a, S: Simd> Mover<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, at: &At, w: &'a [Eight], reach: usize) -> Self {
+        let pin = at.held_within(reach).zip(at.job.dragging);
+        Self { w, usual_w: at.job.plan.usual_w, pin, effort: F::splat(simd, 0.0) }
+    }
+
+    #[inline(always)]
+    fn work(&self, h: f64) -> Option<f64> {
+        self.pin?;
+        Some(self.effort.reduce_sum() / h)
+    }
+
     #[inline(always)]
     fn inverse_masses(&self, links: Links<S>) -> (F<S>, F<S>) {
         (links.a.numbers(self.effort.simd, self.w), links.b.numbers(self.effort.simd, self.w))
@@ -41,17 +52,19 @@ impl<S: Simd> Mover<'_, S> {
     #[inline(always)]
     fn rigid(&mut self, x: &mut [Triple], links: Links<S>, rigidity: f64) {
         let d = links.span(x);
-        let square = d.dot(d);
-        let acts = links.whole & square.simd_gt(TINY * TINY);
         // Equal ends each go half way: rigidity × C / (2 |d|).
-        let half = inverse_root(square).mul_add(links.rest * (-0.5 * rigidity), 0.5 * rigidity);
+        let half = over_root(links.rest * (-0.5 * rigidity), d.square(), 0.5 * rigidity);
         if links.even {
-            let k = only(acts, half);
-            links.a.add(x, k, d);
-            links.b.add(x, -k, d);
+            let k = only(links.whole, half);
+            links.share(x, k, d);
         } else {
             let (wa, wb) = self.inverse_masses(links);
-            self.pull(x, links, only(acts & (wa + wb).simd_gt(0.0), half * 2.0 / (wa + wb)), d);
+            self.pull(
+                x,
+                links,
+                only(links.whole & (wa + wb).simd_gt(0.0), half * 2.0 / (wa + wb)),
+                d,
+            );
         }
     }
 
@@ -74,8 +87,7 @@ impl<S: Simd> Mover<'_, S> {
         if links.even {
             let softness = 1.0 / (2.0 * self.usual_w * firmness + 1.0);
             let k = only(links.whole, excess * (inverse * (softness * self.usual_w)));
-            links.a.add(x, k, d);
-            links.b.add(x, -k, d);
+            links.share(x, k, d);
             return lambda - excess * softness;
         }
         let (wa, wb) = self.inverse_masses(links);
@@ -87,54 +99,56 @@ impl<S: Simd> Mover<'_, S> {
 
 impl Band {
     #[inline(always)]
-    pub fn relax<S: Simd>(&mut self, simd: S, at: &At, sweep: usize, first_pass: bool) {
-        let (plan, zero) = (&*at.job.plan, F::splat(simd, 0.0));
-        let (colours, reach) = plan.sweeps[sweep].clone();
-        let pin = at.held_within(reach).zip(at.job.dragging);
-        let x = &mut self.x[..];
-        let mut mover = Mover { w: &self.w, usual_w: plan.usual_w, pin, effort: zero };
-        if plan.springs {
-            for (colour, lambdas) in
-                plan.colours[colours.clone()].iter().zip(&mut self.lambda[colours])
-            {
-                let (batches, settings) = (&colour.links, colour.settings);
-                let spring = Compliant::new(settings.stiffness, settings.damping, at.h);
-                // With a single pass there is no λ to keep.
-                let before = batches.starts[at.row] - batches.starts[self.rows.start];
-                let mut lambdas = lambdas.get_mut(before..).unwrap_or_default().iter_mut();
-                batches.each(
-                    simd,
-                    at.row,
-                    self.first,
-                    #[inline(always)]
-                    |links| {
-                        let kept = lambdas.next();
-                        let so_far = match &kept {
-                            Some(kept) if !first_pass => kept.get(simd),
-                            _ => zero,
-                        };
-                        let lambda = mover.compliant(x, links, spring, &self.start_x, so_far);
-                        if let Some(kept) = kept {
-                            kept.set(lambda);
-                        }
-                    },
-                );
-            }
-        } else {
-            let xpbd = at.job.method.solver == Solver::Xpbd;
-            for colour in &plan.colours[colours] {
-                let rigidity = if xpbd { 1.0 } else { colour.settings.rigidity };
-                colour.links.each(
-                    simd,
-                    at.row,
-                    self.first,
-                    #[inline(always)]
-                    |links| mover.rigid(x, links, rigidity),
-                );
-            }
+    pub fn relax_links<S: Simd>(&mut self, simd: S, at: &At, sweep: usize) {
+        let (colours, reach) = at.job.plan.sweeps[sweep].clone();
+        let (x, mut mover) = (&mut self.x[..], Mover::new(simd, at, &self.w, reach));
+        let xpbd = at.job.method.solver == Solver::Xpbd;
+        for colour in &at.job.plan.colours[colours] {
+            let rigidity = if xpbd { 1.0 } else { colour.settings.rigidity };
+            colour.links.each(
+                simd,
+                at.row,
+                self.first,
+                #[inline(always)]
+                |links| mover.rigid(x, links, rigidity),
+            );
         }
-        if pin.is_some() {
-            let work = mover.effort.reduce_sum() / at.h;
+        if let Some(work) = mover.work(at.h) {
+            self.tally(at).flow.input += work;
+        }
+    }
+
+    #[inline(always)]
+    pub fn relax_springs<S: Simd>(&mut self, simd: S, at: &At, sweep: usize, first_pass: bool) {
+        let (colours, reach) = at.job.plan.sweeps[sweep].clone();
+        let (x, mut mover) = (&mut self.x[..], Mover::new(simd, at, &self.w, reach));
+        for (colour, lambdas) in
+            at.job.plan.colours[colours.clone()].iter().zip(&mut self.lambda[colours])
+        {
+            let (batches, settings) = (&colour.links, colour.settings);
+            let spring = Compliant::new(settings.stiffness, settings.damping, at.h);
+            // With a single pass there is no λ to keep.
+            let before = batches.starts[at.row] - batches.starts[self.rows.start];
+            let mut lambdas = lambdas.get_mut(before..).unwrap_or_default().iter_mut();
+            batches.each(
+                simd,
+                at.row,
+                self.first,
+                #[inline(always)]
+                |links| {
+                    let kept = lambdas.next();
+                    let so_far = match &kept {
+                        Some(kept) if !first_pass => kept.get(simd),
+                        _ => F::splat(simd, 0.0),
+                    };
+                    let lambda = mover.compliant(x, links, spring, &self.start_x, so_far);
+                    if let Some(kept) = kept {
+                        kept.set(lambda);
+                    }
+                },
+            );
+        }
+        if let Some(work) = mover.work(at.h) {
             self.tally(at).flow.input += work;
         }
     }

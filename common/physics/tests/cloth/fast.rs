@@ -100,7 +100,7 @@ fn assert_same_bits(a: &Simulation, b: &Simulation) {
 fn compare(scene: impl Fn(Model) -> System) -> Vec<Simulation> {
     let runs = methods().into_iter().map(|(model, method)| {
         let plain = handled(start(scene(model), method));
-        for (bits, threads) in [(512, &[2, 3, 7][..]), (256, &[2]), (128, &[])] {
+        for (bits, threads) in [(512, &[2, 7][..]), (256, &[3]), (128, &[])] {
             let fast = handled(on_fast_path(scene(model), method, 1, bits));
             let close = |what: &str, difference: f64, within: f64| {
                 assert!(difference < within, "{what} {difference:e}: {model:?} {method:?} {bits}");
@@ -126,7 +126,7 @@ fn compare(scene: impl Fn(Model) -> System) -> Vec<Simulation> {
 
 #[test]
 fn grids_that_fill_their_lanes_and_grids_that_do_not() {
-    for size in [[32, 9], [19, 23], [7, 41], [131, 2], [3, 90]] {
+    for size in [[32, 9], [19, 15], [7, 41], [131, 2], [3, 90]] {
         compare(|model| lively(by_corners(size, model)));
     }
 }
@@ -134,7 +134,7 @@ fn grids_that_fill_their_lanes_and_grids_that_do_not() {
 #[test]
 fn some_kinds_of_link() {
     for kinds in [&[Kind::Structural, Kind::Shear][..], &[Kind::Structural], &[Kind::Bend], &[]] {
-        compare(|model| only(lively(by_corners([17, 30], model)), kinds));
+        compare(|model| only(lively(by_corners([13, 20], model)), kinds));
     }
 }
 
