@@ -65,6 +65,12 @@ impl Workspace {
                 *a = Vec3::zeros();
             }
         }
+        // After a cut, the last substep's multipliers no longer line up with the rods.
+        let mut rows = 0;
+        system.for_each_joint(|joint| rows += joint.rows());
+        if rows != self.relax.joints.len() {
+            self.relax.joints.clear();
+        }
         self.rattle = rattle::Rattle::default();
         self.forget();
         Ok(())

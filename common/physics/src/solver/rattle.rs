@@ -158,6 +158,9 @@ fn newton(
         minus_c(system, x, change);
         normal.softened.iter().for_each(|&(row, e)| change[row] -= e * lambda[row]);
         let residual = change.iter().map(|c| c.abs()).fold(0.0, larger);
+        if residual >= least && residual <= 1e3 * tolerance {
+            return 0.0; // rounding error allows no better
+        }
         least = least.min(residual);
         if residual <= tolerance || (iteration > 2 && residual > 4.0 * least) {
             break;

@@ -40,7 +40,7 @@ fn an_impact_obeys_newtons_law() {
 
 #[test]
 fn bounces_end() {
-    for (e, dt) in [(0.0, 1e-3), (0.5, 1e-3), (0.8, 1e-3), (0.7, 0.01)] {
+    for (e, dt) in [(0.0, 1e-3), (0.5, 1e-3), (0.8, 1e-3), (0.5, 1.0 / 60.0), (0.7, 0.01)] {
         each(every_method(dt), |method| {
             let sim = run(&dropped(e), method, 10.0);
             close(&format!("x at e = {e}, dt = {dt}"), x(&sim, 0), Vec3::zeros(), 1.01e-4);

@@ -134,3 +134,17 @@ fn the_fastest_frequency_is_that_of_the_highest_mode() {
         near("chain", fastest_frequency(&system), exact, 0.005 * exact);
     }
 }
+
+#[test]
+fn damping_limits_the_step_too() {
+    let limits =
+        [(Euler, 2.0), (SymplecticEuler, 2.0), (Midpoint, 2.0), (Verlet, 1.0), (Rk4, 2.785)];
+    let mut system = ball(Vec3::zeros(), Vec3::x(), 2.0);
+    (system.world.gravity, system.world.damping) = (Vec3::zeros(), 1.0);
+    for (integrator, limit) in limits {
+        for (dt, grows) in [(0.99 * limit, false), (1.01 * limit, true)] {
+            let speed = v(&run(&system, by(integrator, dt), 1000.0 * dt), 0).norm();
+            assert_eq!(speed > 1.0, grows, "{integrator:?} at {dt}");
+        }
+    }
+}

@@ -122,3 +122,32 @@ fn rattle_reports_a_step_with_no_solution() {
     assert_eq!(sim.troubles().unconverged, 1);
     assert!(sim.troubles().worst_residual >= 1.0 && x(&sim, 1).norm() < 3.0);
 }
+
+#[test]
+fn rattle_is_content_with_what_rounding_allows() {
+    // An angle between arms of 10 µm, 1 m from the origin, is known only to 10⁻¹¹.
+    let points = [xz(1.0 + 1e-5, 0.0), xz(1.0, 0.0), xz(1.0, 1e-5)];
+    let mut system = frame(&points, &[], &[]);
+    system.world.gravity = Vec3::zeros();
+    system.particles.v[0].z = 1e-5;
+    system.constraints.push(Arc::new(Angle::new([0, 1, 2], std::f64::consts::FRAC_PI_2)));
+    assert_eq!(run(&system, rattle(1e-3), 0.2).troubles().unconverged, 0);
+}
+
+#[test]
+fn a_cut_rod_holds_nothing_from_that_moment() {
+    let mut system = chain(3, Vec3::zeros(), xz(0.0, -3.0), &[0]);
+    system.constraints.push(Arc::new(Coincide::new(3, 4)));
+    system.particles.add(xz(0.0, -3.0), 1.0);
+    let stroke = physics::Stroke::along(&[xz(-1.0, -1.5), xz(1.0, -1.5)], Vec3::y());
+    each(every_method(1e-3), |method| {
+        let mut sim = run(&system, method, 1.0);
+        sim.cut(&stroke);
+        let tension = sim.reactions().tension;
+        assert!(tension[1] == 0.0 && tension[2] < 2.5 * G, "{tension:?}");
+        advance(&mut sim, 0.5);
+        near("top rod", sim.reactions().tension[0], G, 1e-3);
+        near("falling rod", sim.reactions().tension[2], 0.0, 1e-3);
+        near("speed", v(&sim, 4).z, -0.5 * G, 0.03);
+    });
+}

@@ -7,10 +7,10 @@ use physics::{Simulation, Spring, System, Vec3};
 fn drag_round(sim: &mut Simulation, particle: usize) {
     let from = x(sim, particle);
     sim.grab(particle, from);
-    for frame in 1..=960 {
-        let angle = frame as f64 / 240.0;
+    for frame in 1..=60 {
+        let angle = frame as f64 / 15.0;
         sim.move_mouse(from + 0.5 * xz(angle.sin(), 1.0 - angle.cos()));
-        advance(sim, 0.001);
+        advance(sim, 0.016);
     }
     advance(sim, 0.3);
     sim.release();

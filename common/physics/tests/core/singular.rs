@@ -120,3 +120,15 @@ fn a_million_to_one_mass_ratio_is_not_redundancy() {
         }
     });
 }
+
+#[test]
+fn a_flat_braced_square_stays_flat_as_it_tumbles() {
+    // Bending it out of its plane stretches no rod to first order.
+    let corners = [Vec3::zeros(), Vec3::x(), Vec3::x() + Vec3::y(), Vec3::y()];
+    let system = frame(&corners, &[0], &[[0, 1], [1, 2], [2, 3], [3, 0], [0, 2], [1, 3]]);
+    each(vec![by(Rk4, 1e-3), by(Rk4, 2e-4), rattle(1e-3), rattle(1e-2)], |method| {
+        let mut sim = start(&system, method);
+        watch(&mut sim, 4.0, |sim| close("far corner", x(sim, 2), x(sim, 1) + x(sim, 3), 0.05));
+        near("error", sim.accounts().error(), 0.0, 0.3);
+    });
+}
