@@ -1,28 +1,182 @@
-//! The "Sweep" and "Find dt" window.
+//! The "Sweep" and "Find dt" window. The work goes on beside the frames, never in place of them.
 
-use runner::{Lab, Scene};
+mod form;
+mod later;
+mod plot;
+mod results;
+
+use crate::Theme;
+use egui::Ui;
+use form::Form;
+use later::Later;
+use runner::study::{Job, Report};
+use runner::{Error, Lab, Result, Scene};
+use std::sync::Arc;
+
+type Files = Vec<(String, Vec<u8>)>;
 
 /// What the user asks of the rest of the window.
-#[allow(dead_code)]
 pub(crate) enum Wish {
     /// Start the scene again with this step.
     UseDt(f64),
     /// Save these files, as names and contents, in a folder of the user's choice.
-    Save(Vec<(String, Vec<u8>)>),
+    Save(Files),
 }
 
 #[derive(Default)]
-pub(crate) struct Study;
+enum Stage {
+    #[default]
+    Idle,
+    /// Checking the lists, which builds the scene.
+    Planning(Later<Result<Job>>),
+    Working(Working),
+    Finished(Arc<Report>),
+    Failed(Error),
+}
+
+/// A job that ends when nobody is waiting for it any more.
+struct Working(Job);
+
+impl Drop for Working {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Study {
+    /// The scene and the settings, while the window is open.
+    form: Option<Form>,
+    stage: Stage,
+    /// The name of the chart that is shown.
+    chart: Option<&'static str>,
+    /// The report's files, while they are being drawn.
+    files: Option<Later<Result<Files>>>,
+}
 
 impl Study {
-    pub fn open(&mut self, _scene: Scene, _find_dt: bool) {}
+    /// Opens on `scene`. A study that is under way is left to finish.
+    pub fn open(&mut self, scene: Scene, find_dt: bool) {
+        if !self.is_busy() {
+            *self =
+                Self { form: Some(Form::new(scene, find_dt, self.form.take())), ..Self::default() };
+        }
+    }
 
     /// Whether frames must keep coming.
     pub fn is_busy(&self) -> bool {
-        false
+        matches!(self.stage, Stage::Planning(_) | Stage::Working(_)) || self.files.is_some()
     }
 
-    pub fn show(&mut self, _context: &egui::Context, _lab: Lab) -> Option<Wish> {
-        None
+    pub fn show(&mut self, context: &egui::Context, lab: Lab) -> Option<Wish> {
+        self.form.as_ref()?;
+        let (mut wish, mut open) = (self.advance(), true);
+        let style = context.global_style();
+        let scale = egui::TextStyle::Body.resolve(&style).size / 13.5;
+        let (theme, room) =
+            (Theme { dark: style.visuals.dark_mode, scale }, context.content_rect());
+        let width = (900.0 * scale).min(room.width() - 40.0);
+        egui::Window::new("Compare timesteps")
+            .open(&mut open)
+            .resizable(false)
+            .default_pos(room.center_top() + egui::vec2(-width / 2.0, 44.0 * scale))
+            .show(context, |ui| {
+                ui.set_width(width);
+                let height = room.height() - 110.0 * scale;
+                let area =
+                    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+                area.show(ui, |ui| wish = self.contents(ui, lab, theme).or(wish.take()));
+            });
+        if !open {
+            *self = Self::default();
+        }
+        wish
+    }
+
+    /// Takes up whatever has become ready since the last frame.
+    fn advance(&mut self) -> Option<Wish> {
+        match &mut self.stage {
+            Stage::Planning(plan) => match plan.take() {
+                Some(Ok(job)) => {
+                    // One core is left for the window.
+                    #[cfg(not(target_arch = "wasm32"))]
+                    job.spawn(
+                        std::thread::available_parallelism().ok().map(|n| (n.get() - 1).max(1)),
+                    );
+                    self.stage = Stage::Working(Working(job));
+                }
+                Some(Err(error)) => self.stage = Stage::Failed(error),
+                None => {}
+            },
+            Stage::Working(Working(job)) if job.is_done() => {
+                let finished = |report| Stage::Finished(Arc::new(report));
+                self.stage = job.report().map_or_else(Stage::Failed, finished);
+            }
+            // A web page has no threads, so each frame gives the job a slice.
+            Stage::Working(Working(job)) if cfg!(target_arch = "wasm32") => drop(job.work(0.012)),
+            _ => {}
+        }
+        let files = self.files.as_mut()?.take()?;
+        self.files = None;
+        files.map(Wish::Save).map_err(|error| self.stage = Stage::Failed(error)).ok()
+    }
+
+    fn contents(&mut self, ui: &mut Ui, lab: Lab, theme: Theme) -> Option<Wish> {
+        let (busy, form) = (self.is_busy(), self.form.as_mut()?);
+        let was_search = form.find_dt;
+        ui.add_enabled_ui(!busy, |ui| form.show(ui, theme));
+        if form.find_dt != was_search {
+            self.stage = Stage::Idle;
+        }
+        let (mut start, mut wish) = (false, None);
+        ui.horizontal(|ui| match &self.stage {
+            Stage::Working(Working(job)) => {
+                if ui.button("Cancel").clicked() {
+                    job.cancel();
+                }
+                let progress = job.progress();
+                ui.add(egui::ProgressBar::new(progress.share as f32).text(progress.doing));
+            }
+            Stage::Planning(_) => drop(ui.spinner()),
+            stage => {
+                start = ui.add_enabled(!busy, egui::Button::new("Start")).clicked();
+                let Stage::Finished(report) = stage else { return };
+                if let Some(dt) = report.dt
+                    && ui.button(format!("Use this dt: {} s", runner::numbers::short(dt))).clicked()
+                {
+                    wish = Some(Wish::UseDt(dt));
+                }
+                let can_save = !busy && report.table().len() > 1;
+                if ui.add_enabled(can_save, egui::Button::new("Save the report…")).clicked() {
+                    let report = Arc::clone(report);
+                    self.files = Some(Later::new(move || report.files()));
+                }
+                if busy {
+                    ui.spinner();
+                }
+            }
+        });
+        match &self.stage {
+            Stage::Failed(error) => {
+                ui.colored_label(Theme::RED, runner::printable(&error.cause));
+                ui.label(runner::printable(&error.fix));
+            }
+            Stage::Finished(report) => {
+                ui.separator();
+                if let Some(losses) = results::show(ui, report, &mut self.chart, theme) {
+                    (form.losses, start) = (losses, !busy);
+                }
+            }
+            _ => {}
+        }
+        if start {
+            let form = form.clone();
+            self.stage = Stage::Planning(Later::new(move || form.job(lab)));
+        }
+        if wish.is_some() {
+            // The scene starts again with the new step, and should be seen.
+            *self = Self::default();
+        }
+        wish
     }
 }

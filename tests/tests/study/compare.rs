@@ -52,6 +52,8 @@ fn a_file_that_a_spreadsheet_saved_again_gives_the_same_result() {
     let forms = [
         format!("\u{feff}{}", resaved(",", str::to_owned)).into_bytes(),
         resaved(";", comma).into_bytes(),
+        resaved(";", |cell| if cell == "0.0" { cell.into() } else { comma(cell) }).into_bytes(),
+        SAVED.replacen('\n', "\ns,J,J,J,J,J,J,m\n", 1).into_bytes(),
         resaved(",", |cell| format!("\"{}\"", comma(cell))).into_bytes(),
         format!("sep=;\nMy run;;\n\n{};;;;\n", resaved(";", str::to_uppercase)).into_bytes(),
         resaved(",", numbers(|x| format!("{x:.14E}").replace('-', "−"))).into_bytes(),

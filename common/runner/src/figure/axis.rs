@@ -133,7 +133,7 @@ fn log_ticks(low: f64, high: f64, count: usize) -> Vec<(f64, String)> {
     let stride = (decades / (1.4 * count)).ceil().max(1.0) as i32;
     let plain = low > -4.0 && high < 5.0;
     let values = multiples(low, high, digits).filter(|(_, e)| e % stride == 0).map(value_of);
-    values.map(|value| (value, written(value, plain || (1.0..100.0).contains(&value)))).collect()
+    values.map(|value| (value, written(value, plain || (1.0..=100.0).contains(&value)))).collect()
 }
 
 /// Ticks at multiples of 1, 2 or 5 × 10ᵉ. Where their labels would differ only in a late digit,

@@ -154,8 +154,14 @@ fn dots(name: String, points: Vec<[f64; 2]>, style: usize) -> Series {
 fn mark_diverged(figure: &mut Figure, crosses: &[(f64, usize)]) {
     let heights = figure.series.iter().flat_map(|series| &series.points).map(|point| point[1]);
     let top = heights.chain(figure.levels.iter().map(|level| level.0)).reduce(f64::max);
-    for &(x, style) in crosses {
-        let points = vec![[x, 3.0 * top.unwrap_or(1.0)]];
+    let (top, heights) =
+        (top.unwrap_or(1.0), figure.series.iter().flat_map(|series| &series.points));
+    let bottom = heights.map(|point| point[1]).filter(|&y| y > 0.0).fold(top / 10.0, f64::min);
+    let rung = (top / bottom).powf(0.07);
+    for (k, &(x, style)) in crosses.iter().enumerate() {
+        // Crosses at the same x stand one above another.
+        let beneath = crosses[..k].iter().filter(|cross| cross.0 == x).count().min(6);
+        let points = vec![[x, top * rung.powi(2 + beneath as i32)]];
         figure.series.push(Series { exploded: true, ..dots(String::new(), points, style) });
     }
 }

@@ -165,7 +165,7 @@ pub(super) fn measure(runs: &[&Outcome], reference: &Outcome, twin: &Outcome) ->
     } else if overall.is_some() {
         Convergence::none("floor", format!("the error does not shrink below about {least} m"))
     } else {
-        let reason = "the runs stray as far from the finer one as the particles move; \
+        let reason = "the runs stray too far from the finer one to follow a power law; \
                       try smaller steps or a shorter duration";
         Convergence::none("coarse", reason)
     }

@@ -105,11 +105,19 @@ fn decimal_mark(cell: &str) -> Option<char> {
     let (mark, whole) =
         (char::from(cell.as_bytes()[at]), cell[..at].trim_start_matches(['-', '−', '+']));
     let could_group = cell.len() - at == 4 && (1..=3).contains(&whole.len()) && whole != "0";
-    (!could_group && !whole.contains(mark) && number(cell, mark).is_some()).then_some(mark)
+    (!could_group && !whole.contains(mark) && number_with(cell, mark).is_some()).then_some(mark)
+}
+
+/// The number in `cell`. `mark` is the file's decimal mark, if it keeps to one. If it does not,
+/// each cell must speak for itself.
+fn number(cell: &str, mark: Option<char>) -> Option<f64> {
+    let by_itself =
+        || number_with(cell, if cell.contains(['.', ',']) { decimal_mark(cell)? } else { '.' });
+    mark.and_then(|mark| number_with(cell, mark)).or_else(by_itself)
 }
 
 /// A number with this decimal mark, and perhaps with its thousands grouped.
-fn number(cell: &str, mark: char) -> Option<f64> {
+fn number_with(cell: &str, mark: char) -> Option<f64> {
     let cell = cell.trim();
     if let (Ok(value), '.') = (cell.parse::<f64>(), mark) {
         return Some(value).filter(|value| value.is_finite());
@@ -153,8 +161,8 @@ pub(super) fn read(source: impl Read, mut stop: impl FnMut() -> bool) -> Result<
     let mut marks = sample.flat_map(|row| {
         columns.iter().filter_map(|&k| decimal_mark(row.get(k)?.trim())).collect::<Vec<_>>()
     });
-    let mark = marks.next().unwrap_or('.');
-    drop(marks);
+    let first = marks.next().unwrap_or('.');
+    let mark = marks.into_iter().all(|mark| mark == first).then_some(first);
     let lines_above = start[..offset].matches('\n').count();
     text.text = std::io::Cursor::new(start[offset..].into());
 
@@ -171,7 +179,10 @@ pub(super) fn read(source: impl Read, mut stop: impl FnMut() -> bool) -> Result<
             error.line = Some((line, shown.chars().take(120).collect()));
             error
         };
-        if (0..columns.len()).all(|k| cell(k).is_empty()) {
+        // A row of units under the header is passed over, like an empty one.
+        let is_units =
+            |cell: &str| settings.is_empty() && !cell.contains(|c: char| c.is_ascii_digit());
+        if (0..columns.len()).all(|k| cell(k).is_empty() || is_units(cell(k))) {
             continue;
         }
         if settings.is_empty() {
@@ -201,12 +212,15 @@ fn not_a_number(heading: &str, cell: &str) -> Error {
     let shown: String = cell.chars().take(40).collect();
     let fix = match cell.matches('.').count() > 1 {
         true => "a spreadsheet has taken decimal points for thousands: use the original file",
+        false if cell.contains(['.', ',']) => {
+            "write every number with the same decimal mark and no unit, or use the original file"
+        }
         false => "remove this row, or use the original file",
     };
     Error::new(format!("\"{shown}\" under {heading} is not a number"), fix)
 }
 
-fn check_version(settings: &HashMap<String, String>, mark: char) -> Result<()> {
+fn check_version(settings: &HashMap<String, String>, mark: Option<char>) -> Result<()> {
     match settings.get(MARK).and_then(|cell| number(cell, mark)) {
         Some(version) if version == f64::from(FORMAT) => Ok(()),
         Some(version) => Err(Error::new(
@@ -254,7 +268,7 @@ impl Tally {
         Err(Error::new(fault, "use the original file, with one run in it, in order of time"))
     }
 
-    fn finish(self, settings: HashMap<String, String>, mark: char) -> Result<Saved> {
+    fn finish(self, settings: HashMap<String, String>, mark: Option<char>) -> Result<Saved> {
         if self.rows == 0 {
             return Err(Error::new("the file has a header but no rows", "use the original file"));
         }
