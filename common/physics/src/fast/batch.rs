@@ -270,22 +270,16 @@ impl Batches<2> {
         let run = self.starts[row]..self.starts[row + 1];
         if let Some(aligned) = self.aligned.get(run.clone()) {
             let rest = F::splat(simd, self.rest);
-            let links = #[inline(always)]
-            |batch: &Aligned<2>, place: fn(usize) -> Place<'static>, even: bool| {
-                let (a, b) = (batch.packs[0] as usize - first, batch.packs[1] as usize - first);
-                let whole = Mask::from_bitmask(simd, batch.lanes.into());
-                Links { a: Place::Whole(a), b: place(b), rest, whole, even }
-            };
             // Most batches are of the simplest kind, and come first. Their loop is kept short.
             let (simple, others) = aligned.split_at(self.simple[row]);
             for batch in simple {
-                visit(links(batch, Place::Whole, true));
+                visit(batch.links(simd, first, rest, false, true));
             }
             for batch in others {
                 if batch.turned == 0 {
-                    visit(links(batch, Place::Whole, false));
+                    visit(batch.links(simd, first, rest, false, false));
                 } else {
-                    visit(links(batch, Place::Turned, batch.even));
+                    visit(batch.links(simd, first, rest, true, batch.even));
                 }
             }
             return;
@@ -296,6 +290,24 @@ impl Batches<2> {
                 (F::load_array_ref(simd, rest), Mask::from_bitmask(simd, (*lanes).into()));
             visit(Links { a, b, rest, whole, even: false });
         }
+    }
+}
+
+impl Aligned<2> {
+    /// `turned` and `even` are constants at most calls, so that the choice costs nothing there.
+    #[inline(always)]
+    fn links<S: Simd>(
+        &self,
+        simd: S,
+        first: usize,
+        rest: F<S>,
+        turned: bool,
+        even: bool,
+    ) -> Links<'static, S> {
+        let [a, b] = [self.packs[0] as usize - first, self.packs[1] as usize - first];
+        let b = if turned { Place::Turned(b) } else { Place::Whole(b) };
+        let whole = Mask::from_bitmask(simd, self.lanes.into());
+        Links { a: Place::Whole(a), b, rest, whole, even }
     }
 }
 
