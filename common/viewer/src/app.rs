@@ -3,14 +3,13 @@
 use crate::commands::{COMMANDS, Command};
 use crate::export::DataExport;
 use crate::gpu::Picture;
-use crate::input::Input;
+use crate::input::{Input, Key};
 use crate::panels::dialogs::{Dialog, Next};
 use crate::stage::{Look, Message};
 use crate::study::Study;
 use crate::view::Pointer;
 use crate::{Stage, Theme, Tool, Tools};
 use egui::{Panel, Rect};
-use kiss3d::event::Key;
 use runner::{Lab, Result, Scene};
 use std::collections::HashMap;
 use web_time::Instant;

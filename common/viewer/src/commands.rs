@@ -2,13 +2,12 @@
 //! tips and the list that `?` shows.
 
 use crate::app::App;
-use crate::input::Input;
+use crate::input::{Input, Key};
 use crate::panels::dialogs::{Dialog, Next};
 use crate::panels::files::Purpose;
 use crate::stage::Message;
 use crate::{ClothView, Plot};
 use egui::Vec2;
-use kiss3d::event::Key;
 use physics::{Integrator, Solver};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,10 +1,14 @@
-//! A kiss3d renderer for the canvas. The whole scene is two draw calls with a tiny shader, which
-//! keeps a machine with no GPU quick, and lines are smooth without multisampling.
+//! Draws the canvas on the GPU. The whole scene is two draw calls with a tiny shader, which keeps
+//! a machine with no GPU quick, and lines are smooth without multisampling.
 
-use kiss3d::camera::Camera3d;
-use kiss3d::context::Context;
-use kiss3d::renderer::Renderer3d;
-use kiss3d::resource::RenderContext;
+/// The device to draw with, and what the render pass draws into.
+pub(crate) struct Gpu<'a> {
+    pub device: &'a wgpu::Device,
+    pub queue: &'a wgpu::Queue,
+    pub colour: wgpu::TextureFormat,
+    pub depth: wgpu::TextureFormat,
+    pub samples: u32,
+}
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -55,36 +59,40 @@ impl Batch {
         }
     }
 
-    fn draw(&mut self, pass: &mut wgpu::RenderPass<'_>, samples: u32, solid: bool) {
+    fn draw(&mut self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>, solid: bool) {
         if self.triangles.is_empty() {
             return;
         }
-        let gpu = Context::get();
         let [vertices, indices] = &mut self.buffers;
         let upload = |buffer: &mut Option<wgpu::Buffer>, bytes: &[u8], usage| {
             let size = bytes.len() as u64;
             buffer.take_if(|buffer| buffer.size() < size);
             let usage = usage | wgpu::BufferUsages::COPY_DST;
             let buffer = buffer.get_or_insert_with(|| {
-                gpu.create_buffer_simple(None, size.next_power_of_two(), usage)
+                gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                    label: None,
+                    size: size.next_power_of_two(),
+                    usage,
+                    mapped_at_creation: false,
+                })
             });
-            gpu.write_buffer(buffer, 0, bytes);
+            gpu.queue.write_buffer(buffer, 0, bytes);
             buffer.clone()
         };
         let vertices =
             upload(vertices, bytemuck::cast_slice(&self.vertices), wgpu::BufferUsages::VERTEX);
         let indices =
             upload(indices, bytemuck::cast_slice(&self.triangles), wgpu::BufferUsages::INDEX);
-        pass.set_pipeline(self.pipeline.get_or_insert_with(|| pipeline(&gpu, samples, solid)));
+        pass.set_pipeline(self.pipeline.get_or_insert_with(|| pipeline(gpu, solid)));
         pass.set_vertex_buffer(0, vertices.slice(..));
         pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(0..3 * self.triangles.len() as u32, 0, 0..1);
     }
 }
 
-fn pipeline(gpu: &Context, samples: u32, solid: bool) -> wgpu::RenderPipeline {
-    let module = gpu.create_shader_module(Some("canvas"), include_str!("shader.wgsl"));
-    gpu.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+fn pipeline(gpu: &Gpu, solid: bool) -> wgpu::RenderPipeline {
+    let module = gpu.device.create_shader_module(wgpu::include_wgsl!("shader.wgsl"));
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("canvas"),
         layout: None,
         vertex: wgpu::VertexState {
@@ -101,7 +109,7 @@ fn pipeline(gpu: &Context, samples: u32, solid: bool) -> wgpu::RenderPipeline {
             module: &module,
             entry_point: Some("fragment"),
             targets: &[Some(wgpu::ColorTargetState {
-                format: Context::render_format(),
+                format: gpu.colour,
                 blend: Some(wgpu::BlendState::ALPHA_BLENDING),
                 write_mask: wgpu::ColorWrites::COLOR,
             })],
@@ -109,13 +117,13 @@ fn pipeline(gpu: &Context, samples: u32, solid: bool) -> wgpu::RenderPipeline {
         }),
         primitive: wgpu::PrimitiveState::default(),
         depth_stencil: Some(wgpu::DepthStencilState {
-            format: Context::depth_format(),
+            format: gpu.depth,
             depth_write_enabled: Some(solid),
             depth_compare: Some(wgpu::CompareFunction::LessEqual),
             stencil: wgpu::StencilState::default(),
             bias: wgpu::DepthBiasState::default(),
         }),
-        multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
+        multisample: wgpu::MultisampleState { count: gpu.samples, ..Default::default() },
         multiview_mask: None,
         cache: None,
     })
@@ -128,15 +136,9 @@ pub(crate) struct Picture {
     pub clear: Batch,
 }
 
-impl Renderer3d for Picture {
-    fn render(
-        &mut self,
-        _: usize,
-        _: &mut dyn Camera3d,
-        pass: &mut wgpu::RenderPass<'_>,
-        context: &RenderContext,
-    ) {
-        self.solid.draw(pass, context.sample_count, true);
-        self.clear.draw(pass, context.sample_count, false);
+impl Picture {
+    pub fn draw(&mut self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>) {
+        self.solid.draw(gpu, pass, true);
+        self.clear.draw(gpu, pass, false);
     }
 }

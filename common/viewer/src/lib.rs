@@ -21,6 +21,7 @@ mod study;
 mod theme;
 pub mod tools;
 mod view;
+#[cfg(not(target_arch = "wasm32"))]
 mod window;
 
 pub use camera::Camera;

@@ -1,10 +1,9 @@
 //! The middle of the window: the pointer in it, and the picture.
 
 use crate::app::App;
-use crate::input::{Button, Input};
+use crate::input::{Button, Input, Key};
 use crate::{Canvas, Theme, draw};
 use egui::{Align2, FontId, Pos2, Rect, Stroke, Vec2};
-use kiss3d::event::Key;
 use physics::Vec3;
 
 #[derive(Default)]

@@ -1,11 +1,17 @@
-//! One kiss3d window, and one frame in it.
+//! One kiss3d window on the desktop: its events, and one frame in it.
 
 use crate::Theme;
 use crate::app::App;
-use crate::input::{Input, Translator};
+use crate::gpu::{Gpu, Picture};
+use crate::input::{Button, Input};
+use egui::Pos2;
+use kiss3d::camera::Camera3d;
 use kiss3d::color::Color;
-use kiss3d::event::WindowEvent;
+use kiss3d::context::Context;
+use kiss3d::event::{Action, Key, Modifiers, MouseButton, TouchAction, WindowEvent};
 use kiss3d::post_processing::Tonemap;
+use kiss3d::renderer::Renderer3d;
+use kiss3d::resource::RenderContext;
 use kiss3d::window::Window;
 
 pub(crate) struct Screen {
@@ -43,5 +49,91 @@ impl Screen {
         let [r, g, b, _] = app.theme.paper().to_array().map(|c| (f32::from(c) / 255.0).powf(2.2));
         self.window.set_background_color(Color::new(r, g, b, 1.0));
         self.window.render(None, None, None, None, Some(&mut app.picture), None).await;
+    }
+}
+
+impl Renderer3d for Picture {
+    fn render(
+        &mut self,
+        _: usize,
+        _: &mut dyn Camera3d,
+        pass: &mut wgpu::RenderPass<'_>,
+        target: &RenderContext,
+    ) {
+        let Context { device, queue, .. } = &Context::get();
+        let (colour, depth) = (Context::render_format(), Context::depth_format());
+        self.draw(&Gpu { device, queue, colour, depth, samples: target.sample_count }, pass);
+    }
+}
+
+#[derive(Default)]
+struct Translator {
+    /// Whether the last key went down with Ctrl, so that its character is no shortcut of its own.
+    control: bool,
+    /// The fingers that are down. The first is the pointer.
+    fingers: Vec<u64>,
+}
+
+impl Translator {
+    /// Adds what `event` means to `inputs`. `scale` is pixels for each point.
+    fn translate(&mut self, event: WindowEvent, scale: f64, inputs: &mut Vec<Input>) {
+        let place = |x: f64, y: f64| Input::Move(Pos2::new((x / scale) as f32, (y / scale) as f32));
+        match event {
+            WindowEvent::CursorPos(x, y, _) => inputs.push(place(x, y)),
+            WindowEvent::MouseButton(_, Action::Release, _) | WindowEvent::Focus(false) => {
+                inputs.push(Input::Up)
+            }
+            WindowEvent::MouseButton(button, Action::Press, held) => {
+                inputs.push(Input::Down(match button {
+                    _ if held.contains(Modifiers::Shift) => Button::Pan,
+                    MouseButton::Button1
+                        if held.intersects(Modifiers::Control | Modifiers::Alt) =>
+                    {
+                        Button::Orbit
+                    }
+                    MouseButton::Button1 => Button::Tool,
+                    MouseButton::Button2 => Button::Orbit,
+                    _ => Button::Pan,
+                }))
+            }
+            WindowEvent::Scroll(_, y, _) => inputs.push(Input::Scroll(y as f32)),
+            WindowEvent::Touch(finger, x, y, action, _) => match action {
+                TouchAction::Start => {
+                    // A second finger ends the tool's drag, and turns the camera.
+                    let button = if self.fingers.is_empty() { Button::Tool } else { Button::Orbit };
+                    inputs.extend(self.fingers.is_empty().then(|| place(x, y)));
+                    inputs.extend([Input::Up, Input::Down(button)]);
+                    self.fingers.push(finger);
+                }
+                TouchAction::Move => {
+                    inputs.extend((self.fingers.first() == Some(&finger)).then(|| place(x, y)))
+                }
+                TouchAction::End | TouchAction::Cancel => {
+                    self.fingers.retain(|&down| down != finger);
+                    inputs.push(Input::Up);
+                }
+            },
+            WindowEvent::Key(key, Action::Press, held) => {
+                // AltGr arrives as Ctrl with Alt, and types characters such as [ on many layouts.
+                self.control = held.intersects(Modifiers::Control | Modifiers::Super)
+                    && !held.contains(Modifiers::Alt);
+                let letters = [
+                    (Key::O, 'o'),
+                    (Key::S, 's'),
+                    (Key::E, 'e'),
+                    (Key::D, 'd'),
+                    (Key::Z, 'z'),
+                    (Key::Y, 'y'),
+                    (Key::Q, 'q'),
+                ];
+                let letter = letters.iter().find(|letter| self.control && letter.0 == key);
+                inputs.push(letter.map_or(Input::Key(key), |letter| Input::Control(letter.1)));
+            }
+            WindowEvent::Char(typed) if !self.control && !typed.is_control() => {
+                inputs.push(Input::Typed(typed))
+            }
+            WindowEvent::Close => inputs.push(Input::Close),
+            _ => {}
+        }
     }
 }
