@@ -1,5 +1,7 @@
 //! What a link does, as a spring and as a constraint. These are the general formulas of `spring`
 //! and `solver/relax`, written out for C = |b − a| − rest with n = (b − a)/|b − a|.
+//!
+//! A large cloth runs on a copy of them in `fast`. To try a change here, use `--set run.fast=false`.
 
 use super::{Cloth, Kind, Link};
 use crate::constraints::TINY;
