@@ -114,7 +114,11 @@ impl App {
 
     /// Whether anything moves without being touched.
     pub fn is_busy(&self) -> bool {
-        self.stage.playing || self.stage.seeking || self.export.is_some() || self.study.is_busy()
+        self.stage.playing
+            || self.stage.seeking
+            || self.export.is_some()
+            || self.study.is_busy()
+            || self.tools.is_busy()
     }
 
     pub fn choose_tool(&mut self, tool: usize) {

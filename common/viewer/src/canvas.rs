@@ -1,6 +1,6 @@
 //! Drawing in the 3D view. Shapes are given in metres, and line widths and sizes in points.
 
-use crate::gpu::{Batch, Vertex};
+use crate::gpu::{Batch, Picture, Vertex};
 use crate::{Camera, Theme};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, Vec2};
 use physics::Vec3;
@@ -22,7 +22,30 @@ pub struct Canvas<'a> {
     pub(crate) legend: Vec<(Color32, String)>,
 }
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
+    /// An empty canvas, which draws into `picture`.
+    pub(crate) fn new(
+        theme: Theme,
+        camera: Camera,
+        picture: &'a mut Picture,
+        painter: Painter,
+    ) -> Self {
+        let Picture { solid, clear } = picture;
+        solid.clear();
+        clear.clear();
+        let window = painter.ctx().content_rect().size();
+        Self {
+            theme,
+            camera,
+            window,
+            shift: Vec3::zeros(),
+            solid,
+            clear,
+            painter,
+            legend: Vec::new(),
+        }
+    }
+
     /// A vertex at `seen` (right, up, depth), moved by `offset` on the screen. `lift` draws it as
     /// if it were that much nearer.
     #[inline]
@@ -122,7 +145,7 @@ impl Canvas<'_> {
                 [i % columns, i / columns].map(|k| k as f32 / cells)
             });
             let ([front, back], shape) =
-                (colours(i), [u, v, 0.36 + 1.15 * lit as f32, Vertex::FACE]);
+                (colours(i), [u, v, 0.46 + 1.0 * lit as f32, Vertex::FACE]);
             let vertex =
                 self.vertex(self.camera.seen(x[i] + self.shift), Vec2::ZERO, 0.0, front, shape);
             Vertex { back: back.to_srgba_unmultiplied(), ..vertex }

@@ -17,6 +17,9 @@ mod panels;
 mod probes;
 mod session;
 mod stage;
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
+pub mod stopwatch;
 mod study;
 mod theme;
 pub mod tools;
@@ -48,6 +51,11 @@ pub trait Tools {
 
     /// Called after the run has advanced, and after it has started again.
     fn follow(&mut self, _stage: &Stage) {}
+
+    /// Whether frames should keep coming although nothing moves.
+    fn is_busy(&self) -> bool {
+        false
+    }
 
     /// Adds to the 3D view.
     fn draw(&self, _stage: &Stage, _canvas: &mut Canvas) {}

@@ -4,7 +4,6 @@ use crate::app::App;
 use crate::input::{Button, Input, Key};
 use crate::{Canvas, Theme, draw};
 use egui::{Align2, FontId, Pos2, Rect, Stroke, Vec2};
-use physics::Vec3;
 
 #[derive(Default)]
 pub(crate) struct Pointer {
@@ -103,16 +102,8 @@ impl App {
         {
             stage.camera.zoom(f64::from(pinch.zoom_delta));
         }
-        let mut canvas = Canvas {
-            theme: self.theme,
-            camera: stage.camera,
-            window: ui.ctx().content_rect().size(),
-            shift: Vec3::zeros(),
-            solid: &mut self.picture.solid,
-            clear: &mut self.picture.clear,
-            painter: ui.painter_at(area),
-            legend: Vec::new(),
-        };
+        let mut canvas =
+            Canvas::new(self.theme, stage.camera, &mut self.picture, ui.painter_at(area));
         draw::scene(stage, &mut canvas);
         self.tools.draw(stage, &mut canvas);
         self.mouse[self.tool].draw(stage, &mut canvas);

@@ -14,6 +14,7 @@ pub const LAB: runner::Lab = runner::Lab::new(
     runner::scenes![
         "hills",
         "hoop",
+        "four-steps",
         "loop",
         "helix",
         "trefoil",

@@ -92,13 +92,15 @@ impl Tools for ClothTools {
 
 /// The keys that change the model. An explicit one gets the substeps that it needs to be stable.
 fn switch(scene: &Scene, model: &str, solver: Solver) -> Vec<(String, Value)> {
-    let (mut after, mut substeps) = (scene.clone(), 16.0);
+    let (mut after, mut substeps) = (scene.clone(), 30.0);
     if solver == Solver::Multiplier
         && let Ok(system) = after.set("cloth.model", model).and_then(|()| after.system())
     {
         // Verlet needs ω h < 2. Stretching and folding raise ω, so leave room.
-        substeps =
-            (fastest_frequency(&system) * scene.method().dt / 1.3).ceil().clamp(1.0, 10_000.0);
+        // The mouse's damper on the lightest particle needs kd h / m < 1 as well.
+        let damper = system.mouse.damping * system.particles.w.iter().copied().fold(0.0, f64::max);
+        let rate = fastest_frequency(&system) / 1.3 + damper;
+        substeps = (rate * scene.method().dt).ceil().clamp(1.0, 10_000.0);
     }
     let keys =
         [("cloth.model", model), ("run.solver", solver.name()), ("run.integrator", "verlet")];
@@ -143,6 +145,8 @@ mod tests {
         let mut run = runner::Run::new(&crate::LAB.scene(None).unwrap()).unwrap();
         for (name, model, solver) in MODELS.into_iter().rev() {
             run.act(runner::Action::Set(switch(run.scene(), model, solver))).unwrap();
+            let near = run.system().particles.x[run.names().find("cloth[20,32]").unwrap()];
+            run.act(runner::Action::Grab("cloth[20,32]".into(), near.add_scalar(0.01))).unwrap();
             (0..10).for_each(|_| run.step().unwrap());
             let [_, most] = run.system().cloth.as_ref().unwrap().strain(&run.system().particles.x);
             assert!(most < 0.2 && run.simulation().method().solver == solver, "{name}: {most}");

@@ -27,7 +27,9 @@ pub(super) fn draw(
     if let Some(colour) = ghost {
         return canvas.mesh(x, cloth.triangles(), None, |_| [colour.gamma_multiply(0.5); 2]);
     }
-    match stage.look.cloth {
+    // The faces of an exploded cloth would be one solid blot.
+    let exploded = stage.session.lanes[lane].run.diverged();
+    match if exploded { ClothView::Links } else { stage.look.cloth } {
         ClothView::Links => {
             for (kind, colour) in
                 Kind::ALL.into_iter().zip([canvas.theme.ink(), Theme::ORANGE, Theme::GREEN]).rev()

@@ -61,7 +61,7 @@ fn rein_in(stage: &Stage, system: &System) -> System {
         *x = centre
             + (*x - centre)
                 .map(|c| if c.is_nan() { 0.0 } else { c.clamp(-1e100, 1e100) })
-                .cap_magnitude(0.75 * stage.room.size());
+                .cap_magnitude(0.5 * stage.room.size());
     }
     system
 }

@@ -6,6 +6,7 @@ use crate::commands::{COMMANDS, key_name};
 use egui::{RichText, Ui};
 use std::path::PathBuf;
 
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 pub(crate) enum Dialog {
     Help,
     Variant { key: String, values: String },

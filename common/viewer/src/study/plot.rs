@@ -1,13 +1,11 @@
 //! A report's figure, drawn live. egui_plot's axes are linear, so a logarithmic one plots log₁₀.
 
 use crate::Theme;
-use egui::{Color32, Stroke, Ui};
+use crate::panels::chart::{DASHES, fixed, key, round_step, style};
+use egui::{Color32, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, MarkerShape, Points};
 use runner::figure::{COLOURS, Figure, Series};
 use runner::numbers::figures;
-
-/// The length of each style's dashes. Zero is solid.
-const DASHES: [f32; 6] = [0.0, 9.0, 3.0, 6.0, 18.0, 13.0];
 
 fn colour(series: &Series) -> Color32 {
     let [red, green, blue] = COLOURS[series.style % COLOURS.len()];
@@ -24,9 +22,7 @@ fn written(place: f64, log: bool, digits: usize) -> String {
 
 /// About six grid lines, at round values.
 fn marks(GridInput { bounds: (low, high), .. }: GridInput, log: bool) -> Vec<GridMark> {
-    let decade = 10_f64.powf(((high - low) / 6.0).log10().floor());
-    let steps = [1.0, 2.0, 5.0, 10.0].map(|k| k * decade);
-    let step = steps.into_iter().find(|step| (high - low) / step <= 8.0).unwrap_or(decade);
+    let step = round_step(high - low, 8.0);
     let step = if log { step.max(1.0) } else { step };
     let within: &[f64] = if log && high - low < 2.5 { &[1.0, 2.0, 5.0] } else { &[1.0] };
     let whole = (0..12).map(|k| ((low / step).floor() + f64::from(k)) * step);
@@ -68,7 +64,7 @@ pub fn show(ui: &mut Ui, figure: &Figure, theme: Theme) {
         let tick = move |mark: GridMark, _: &_| written(mark.value, log, if log { 2 } else { 11 });
         vec![hints.label(label.to_owned()).formatter(tick).label_spacing(1.0..=2.0)]
     };
-    let plot = egui_plot::Plot::new("study")
+    let plot = fixed(egui_plot::Plot::new("study"), theme)
         .height(250.0 * theme.scale)
         .custom_x_axes(axis(AxisHints::new_x(), &figure.x_label, x_log))
         .custom_y_axes(axis(
@@ -78,12 +74,6 @@ pub fn show(ui: &mut Ui, figure: &Figure, theme: Theme) {
         ))
         .x_grid_spacer(move |input| marks(input, x_log))
         .y_grid_spacer(move |input| marks(input, y_log))
-        .grid_color(theme.steel().gamma_multiply(0.6))
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .allow_axis_zoom_drag(false)
         .label_formatter(move |hover| match hover {
             egui_plot::HoverPosition::NearDataPoint { position, .. } => Some(format!(
                 "{} at {}",
@@ -114,11 +104,7 @@ pub fn show(ui: &mut Ui, figure: &Figure, theme: Theme) {
             if let Some(&end) = points.last().filter(|_| series.exploded) {
                 plot.points(dots(vec![end], 8.0).shape(MarkerShape::Cross));
             }
-            // Dashes on a curve that swings too fast to follow would be thousands of specks.
-            let travel: f64 = points.windows(2).map(|two| (two[1][1] - two[0][1]).abs()).sum();
-            let length = DASHES[series.style % DASHES.len()] * theme.scale;
-            let dashed = length > 0.0 && travel < 25.0 * (top - bottom);
-            let style = if dashed { LineStyle::Dashed { length } } else { LineStyle::Solid };
+            let style = style(&points, DASHES[series.style % DASHES.len()], top - bottom, theme);
             plot.line(
                 Line::new("", points).color(colour(series)).width(1.7 * theme.scale).style(style),
             );
@@ -135,12 +121,7 @@ fn legend(ui: &mut Ui, figure: &Figure, theme: Theme) {
         figure.levels.iter().map(|level| (&level.1, theme.ink(), 5.0)).chain(curves).collect();
     ui.horizontal_wrapped(|ui| {
         for &(name, colour, dash) in entries.iter().take(MOST) {
-            let name: String = runner::printable(name).chars().take(70).collect();
-            let label = ui.add(egui::Label::new(format!("{:10}{name}", "")).extend()).rect;
-            let (length, from) = (28.0 * theme.scale, label.left_center());
-            let dash = if dash > 0.0 { dash * theme.scale } else { length };
-            let (ends, stroke) = ([from, from + egui::Vec2::X * length], Stroke::new(2.0, colour));
-            ui.painter().extend(egui::Shape::dashed_line(&ends, stroke, dash, 0.6 * dash));
+            key(ui, &name.chars().take(70).collect::<String>(), colour, dash, theme);
         }
         if entries.len() > MOST {
             ui.label(format!("and {} more", entries.len() - MOST));

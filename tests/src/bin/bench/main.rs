@@ -9,6 +9,7 @@ mod memory;
 mod peers;
 mod report;
 mod small;
+mod sweep;
 mod timing;
 
 use report::{Outcome, Report};
@@ -30,6 +31,7 @@ const CASES: &[(&str, Case)] = &[
     ("cutting", cloth::cutting),
     ("implicit", cloth::implicit),
     ("self-collision", cloth::self_collision),
+    ("sweep", sweep::eight_runs),
     ("memory", memory::large_cloth),
     ("allocation", memory::allocation),
 ];
