@@ -1,0 +1,152 @@
+//! `course handout`: a copy of an assignment for students, which holds no solutions.
+
+use crate::assignment::{Assignment, Exercise, Ghost, USUAL_NAME};
+use crate::desk::Desk;
+use crate::entry::{FORMAT, read_text};
+use crate::judge::Judge;
+use crate::motion::reference;
+use crate::sources::{copy_sources, sources};
+use crate::support::{in_parallel, make_folder, save, scratch};
+use runner::cli::say;
+use runner::{Error, Result, Value, files, printable};
+use std::path::Path;
+
+/// Who the copy is for, and so what it holds besides the exercises.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Contents {
+    /// The source of the labs and of `course`.
+    WithSources,
+    /// Nothing: students use installed programs.
+    ExercisesOnly,
+    /// The source, and the two scripts that Gradescope runs.
+    Autograder,
+}
+
+/// Keys that are left out because they give the solution away, or are written anew.
+const REWRITTEN: &[&str] =
+    &["solution", "also_right", "readable_in", "starter", "check", "scene", "motion"];
+
+pub fn handout(assignment: &Assignment, out: &Path, contents: Contents) -> Result<()> {
+    let failed = |fault: std::io::Error| files::write_error(out, &fault);
+    if out.exists() && !std::fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none()) {
+        let error =
+            Error::new("this is already there, and is not an empty folder", "name a new folder");
+        return Err(error.in_file(out.display()));
+    }
+    let sources =
+        (contents != Contents::ExercisesOnly).then(|| sources(assignment).ok_or_else(no_sources));
+    let sources = sources.transpose()?;
+    // The copy is made under a hidden name, so one that is cut short is never taken for whole.
+    let parent = std::path::absolute(out).map_err(failed)?.with_file_name("");
+    make_folder(&parent)?;
+    let draft = tempfile::TempDir::with_prefix_in(".handout-", &parent).map_err(failed)?;
+    let root = draft.path().join("copy");
+
+    let builds = scratch()?;
+    let judge = Judge::new(builds.path());
+    let mut text = format!("format = {FORMAT}\ntitle = {}\n", Value::from(&*assignment.title));
+    let copy = |exercise: &Exercise| copy_exercise(&judge, exercise, &root);
+    text += &in_parallel(&assignment.exercises, None, copy)?.concat();
+    save(&root.join(USUAL_NAME), text)?;
+    Desk::open(Assignment::open(&root.join(USUAL_NAME))?)?;
+    save(&root.join(".gitignore"), "target/\n/exercises/Cargo.lock\n/exercises/saved/\n")?;
+    let start = if let Some(sources) = &sources {
+        copy_sources(assignment, sources, &root)?;
+        save(
+            &root.join(".github/workflows/check.yml"),
+            with_version(include_str!("../templates/check.yml")),
+        )?;
+        include_str!("../templates/start-from-source.md")
+    } else {
+        include_str!("../templates/start-installed.md")
+    };
+    let title = printable(&assignment.title);
+    save(
+        &root.join("README.md"),
+        format!("# {title}\n\n{start}\n{}", include_str!("../templates/handout.md")),
+    )?;
+    if contents == Contents::Autograder {
+        save_script(&root.join("setup.sh"), include_str!("../templates/setup.sh"))?;
+        save_script(&root.join("run_autograder"), include_str!("../templates/run_autograder"))?;
+    }
+    if out.exists() {
+        std::fs::remove_dir(out).map_err(failed)?;
+    }
+    std::fs::rename(&root, out).map_err(failed)?;
+
+    say(format_args!(
+        "Wrote {}, with {} exercises and no solutions.",
+        out.display(),
+        assignment.exercises.len()
+    ))?;
+    for exercise in assignment.exercises.iter().filter(|_| contents == Contents::WithSources) {
+        if let Some(file) = exercise.code().and_then(|code| code.readable_in.as_ref()) {
+            say(format_args!(
+                "The labs' own answer to {} stays readable in {}.",
+                exercise.name,
+                printable(file)
+            ))?;
+        }
+    }
+    Ok(())
+}
+
+fn no_sources() -> Error {
+    let fix = "run this in your copy of Constraint Labs, or add --exercises-only";
+    Error::new("a handout holds the labs' source, and that was not found", fix)
+}
+
+fn with_version(template: &str) -> String {
+    template.replace("\r\n", "\n").replace("RUST_VERSION", env!("CARGO_PKG_RUST_VERSION"))
+}
+
+fn save_script(path: &Path, template: &str) -> Result<()> {
+    save(path, with_version(template))?;
+    #[cfg(unix)]
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+        .map_err(|fault| files::write_error(path, &fault))?;
+    Ok(())
+}
+
+/// Copies what students need of an exercise, and returns its entry in their assignment.
+fn copy_exercise(judge: &Judge, exercise: &Exercise, root: &Path) -> Result<String> {
+    let secret =
+        |key: &str| REWRITTEN.contains(&key) || (key == "mistakes" && exercise.code().is_some());
+    let kept = exercise.entry.iter().filter(|(key, _)| !secret(key));
+    let mut entry: String = kept.map(|(key, value)| format!("{key} = {value}\n")).collect();
+    let folder = format!("course/{}", exercise.name);
+    let mut add = |key: &str, name: &str, text: String| {
+        entry += &format!("{key} = {}\n", Value::from(&*format!("{folder}/{name}")));
+        save(&root.join(&folder).join(name), text)
+    };
+    let starter = exercise.file_name().replacen(&exercise.name, "starter", 1);
+    add("starter", &starter, read_text(&exercise.starter)?)?;
+    if let Some(code) = exercise.code() {
+        add("check", "check.rs", read_text(&code.check)?)?;
+        if exercise.scene.is_some() && !matches!(code.ghost, Ghost::Lab) {
+            add("motion", "motion.txt", reference(judge, exercise, code)?.to_text())?;
+        }
+    }
+    if let Some(path) = &exercise.scene {
+        add("scene", "scene.toml", read_text(path)?)?;
+        for file in exercise.open_scene()?.files().iter().skip(1) {
+            let inside = |name: &&Path| {
+                name.components().all(|part| part != std::path::Component::ParentDir)
+            };
+            let name = file
+                .strip_prefix(path.with_file_name(""))
+                .ok()
+                .filter(inside)
+                .filter(|name| name.is_relative());
+            let name = name.ok_or_else(|| {
+                let cause = format!(
+                    "{} is outside the scene's folder, so a handout would lose it",
+                    file.display()
+                );
+                Error::new(cause, "move it beside the scene").in_file(path.display())
+            })?;
+            save(&root.join(&folder).join(name), files::read(file)?)?;
+        }
+    }
+    Ok(format!("\n[[exercise]]\n{entry}"))
+}

@@ -1,0 +1,143 @@
+//! From a student's file to a verdict. `check`, `verify` and `grade` all come through here.
+
+use crate::assignment::{Code, Exercise, Task};
+use crate::child::Child;
+use crate::entry::{FORMAT, read_text};
+use crate::support::{fingerprint, save};
+use crate::toolchain::{KIT, Program, Toolchain};
+use crate::verdict::{Part, Status, Verdict};
+use runner::{Result, files};
+use serde_json::Value as Json;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+/// No exercise needs a larger file, and the compiler is slow on one.
+const MOST_BYTES: u64 = 256 << 10;
+
+/// One student's answer to one exercise.
+pub struct Work<'a> {
+    pub exercise: &'a Exercise,
+    /// The contents of their file.
+    pub text: String,
+    pub id: Option<&'a str>,
+}
+
+pub struct Judge {
+    /// For builds, and for verdicts that can be reused.
+    folder: PathBuf,
+    toolchain: OnceLock<Result<Toolchain>>,
+}
+
+/// The text of a student's file, or the verdict on one that has none.
+pub fn read_work(path: &Path) -> std::result::Result<String, Verdict> {
+    if path.metadata().is_ok_and(|file| file.len() > MOST_BYTES) {
+        return Err(Verdict::new(
+            Status::Unreadable,
+            "The file is larger than the limit of 256 KiB.",
+        ));
+    }
+    read_text(path).map_err(|mut error| {
+        error.file = Some(crate::support::name_of(path));
+        Verdict::unreadable(&error)
+    })
+}
+
+impl Judge {
+    pub fn new(folder: &Path) -> Self {
+        Self { folder: folder.into(), toolchain: OnceLock::new() }
+    }
+
+    /// Experiments need no compiler, so it is looked for only when it is first wanted.
+    pub fn toolchain(&self) -> Result<&Toolchain> {
+        self.toolchain.get_or_init(|| Toolchain::new(&self.folder)).as_ref().map_err(Clone::clone)
+    }
+
+    pub fn build(
+        &self,
+        name: &str,
+        code: &Code,
+        text: &str,
+    ) -> Result<std::result::Result<Arc<Program>, Verdict>> {
+        Ok(self.toolchain()?.build(name, text, &read_text(&code.check)?)?.map(Arc::new))
+    }
+
+    /// The verdict, and the program if there is one. An error is never the student's fault.
+    pub fn judge(&self, work: &Work) -> Result<(Verdict, Option<Arc<Program>>)> {
+        let exercise = work.exercise;
+        match &exercise.task {
+            Task::Experiment(experiment) => Ok((experiment.judge(work)?, None)),
+            Task::Code(_) if work.text == read_text(&exercise.starter)? => {
+                let message = "Not started. The task is at the top of the file: replace each todo!() with your code.";
+                Ok((Verdict::new(Status::Unfinished, message), None))
+            }
+            Task::Code(code) => match self.build(&exercise.name, code, &work.text)? {
+                // The inputs change with the file, so no table of answers passes. One file gets
+                // the same inputs from `check` as from `grade`.
+                Ok(program) => Ok((
+                    try_parts(exercise, code, &program, fingerprint(&[&work.text]))?,
+                    Some(program),
+                )),
+                Err(verdict) => Ok((verdict, None)),
+            },
+        }
+    }
+
+    /// Where a result for `work` is kept. The name changes with all that the result depends on.
+    fn record(&self, work: &Work) -> Result<PathBuf> {
+        let exercise = work.exercise;
+        let scene = exercise.scene.is_some().then(|| exercise.open_scene()).transpose()?;
+        let mut paths = scene.map(|scene| scene.files()).unwrap_or_default();
+        paths.push(exercise.starter.clone());
+        paths.extend(exercise.code().map(|code| code.check.clone()));
+        let mut texts = paths.iter().map(|path| read_text(path)).collect::<Result<Vec<_>>>()?;
+        let settings =
+            exercise.entry.iter().filter(|(key, _)| !["points", "hints", "title"].contains(key));
+        texts.extend(settings.map(|(key, value)| format!("{key} {value}")));
+        let id = work.id.filter(|_| exercise.code().is_none()).unwrap_or("");
+        let mut pieces = vec![env!("CARGO_PKG_VERSION"), &work.text, id];
+        pieces.extend(texts.iter().map(String::as_str).chain(KIT.iter().map(|file| file.1)));
+        let name = format!("{}-{:016x}.v{FORMAT}.json", exercise.name, fingerprint(&pieces));
+        Ok(self.folder.join("results").join(name))
+    }
+
+    /// The result that was kept for this same work, or else null.
+    pub fn recall(&self, work: &Work) -> Result<Json> {
+        let bytes = files::read(&self.record(work)?).unwrap_or_default();
+        Ok(serde_json::from_slice(&bytes).unwrap_or_default())
+    }
+
+    pub fn keep(&self, work: &Work, result: &Json) -> Result<()> {
+        save(&self.record(work)?, result.to_string())
+    }
+}
+
+/// Tries each part of the check, on inputs that follow from `seed`.
+pub fn try_parts(
+    exercise: &Exercise,
+    code: &Code,
+    program: &Arc<Program>,
+    seed: u64,
+) -> Result<Verdict> {
+    let mut child = Child::start(program.clone(), code.limits)?;
+    if child.parts.is_empty() {
+        let fix = format!("list at least one in PARTS, in {}", code.check.display());
+        return Err(exercise.entry.error("check", "this exercise's check has no parts", fix));
+    }
+    let mut verdict = Verdict::new(Status::Passed, "");
+    for (number, name) in child.parts.clone().into_iter().enumerate() {
+        let found =
+            match child.ask(&format!("part {number} {} {:e}", seed as u32, exercise.tolerance)) {
+                Ok((kind, _)) if kind == "pass" => Verdict::new(Status::Passed, ""),
+                Ok((_, mistake)) => Verdict::new(Status::Wrong, mistake),
+                Err(stopped) => stopped,
+            };
+        if verdict.passed() {
+            (verdict.status, verdict.message) = (found.status, found.message.clone());
+        }
+        verdict.parts.push(Part { name, passed: found.passed(), message: found.message });
+    }
+    let passed = verdict.parts.iter().filter(|part| part.passed).count();
+    verdict.credit = passed as f64 / verdict.parts.len() as f64;
+    verdict.output = child.printed();
+    Ok(verdict)
+}

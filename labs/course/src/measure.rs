@@ -1,0 +1,120 @@
+//! The numbers that an experiment can ask for. Each is found as the labs' own commands find it.
+
+use crate::entry::{Entry, number_of};
+use runner::study::{Job, Options};
+use runner::{Error, Result, Run, Scene};
+use serde_json::Value as Json;
+
+pub enum Measure {
+    /// What `find-dt` finds for this variation.
+    LargestStep(f64),
+    /// The largest step at which the run does not diverge.
+    StabilityLimit,
+    /// The order that `sweep` measures over these steps.
+    Order(Vec<f64>),
+    /// This field of `run --json`.
+    Field(String),
+}
+
+impl Measure {
+    pub fn read(entry: &Entry) -> Result<Self> {
+        let measure = entry.choice("measure", &["find-dt", "stability-limit", "order", "run"])?;
+        Ok(match entry.need("measure", measure)? {
+            "find-dt" => Self::LargestStep(entry.number("variation", 1e-12..=1.0)?.unwrap_or(0.01)),
+            "stability-limit" => Self::StabilityLimit,
+            "order" => match entry.list("steps", "numbers", number_of)? {
+                steps if steps.len() >= 3 => Self::Order(steps),
+                _ => {
+                    return Err(entry.error(
+                        "steps",
+                        "an order needs three steps or more",
+                        "write steps = [0.004, 0.002, 0.001]",
+                    ));
+                }
+            },
+            _ => Self::Field(entry.need_text("field")?.into()),
+        })
+    }
+
+    /// The lab's command that measures it on the scene in this `file`.
+    pub fn command(&self, file: &str) -> String {
+        match self {
+            Self::LargestStep(variation) => format!("find-dt {file} --tolerance {variation}"),
+            Self::StabilityLimit => format!("run {file} --dt STEP"),
+            Self::Order(steps) => format!("sweep {file} --dt {}", listed(steps)),
+            Self::Field(_) => format!("run {file} --json"),
+        }
+    }
+
+    /// The number, if `scene` has one.
+    pub fn on(&self, scene: &Scene) -> Result<Option<f64>> {
+        let mut options = Options::new("course");
+        match self {
+            Self::LargestStep(variation) => {
+                options.tolerance = *variation;
+                Ok(results_of(&Job::find_dt(scene, &options)?)?["dt"].as_f64())
+            }
+            Self::StabilityLimit => stability_limit(scene),
+            Self::Order(steps) => {
+                let job = Job::sweep(scene, &[("run.dt", &listed(steps))], &options)?;
+                Ok(results_of(&job)?["order"][scene.method().name()].as_f64())
+            }
+            Self::Field(field) => {
+                let run = run_at(scene, scene.method().dt)?;
+                let results = json(|out| runner::report::write_json(out, &run));
+                let found =
+                    results.pointer(&format!("/{}", field.replace('.', "/"))).ok_or_else(|| {
+                        let fix = "name a field of `run --json`, as in rods.0.tension";
+                        Error::new(format!("this scene's results have no field {field}"), fix)
+                            .in_file(scene.name())
+                    })?;
+                Ok(found.as_f64().filter(|_| !run.diverged()))
+            }
+        }
+    }
+}
+
+fn listed(steps: &[f64]) -> String {
+    steps.iter().map(f64::to_string).collect::<Vec<_>>().join(",")
+}
+
+fn json(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> Json {
+    let mut text = Vec::new();
+    write(&mut text).ok().and_then(|()| serde_json::from_slice(&text).ok()).unwrap_or_default()
+}
+
+fn results_of(job: &Job) -> Result<Json> {
+    while !job.is_done() {
+        job.work(1.0);
+    }
+    let report = job.report()?;
+    Ok(json(|out| report.write_json(out)))
+}
+
+fn run_at(scene: &Scene, dt: f64) -> Result<Run> {
+    let mut scene = scene.clone();
+    scene.set("run.dt", dt)?;
+    let mut run = Run::new(&scene)?;
+    run.finish()?;
+    Ok(run)
+}
+
+/// Doubles the scene's own step, which must be stable, until the run diverges, and then bisects.
+fn stability_limit(scene: &Scene) -> Result<Option<f64>> {
+    let mut good = scene.method().dt;
+    if run_at(scene, good)?.diverged() {
+        return Ok(None);
+    }
+    while !run_at(scene, 2.0 * good)?.diverged() {
+        good *= 2.0;
+        if good > scene.duration() {
+            return Ok(None);
+        }
+    }
+    let mut bad = 2.0 * good;
+    while bad > 1.001 * good {
+        let middle = (good + bad) / 2.0;
+        *if run_at(scene, middle)?.diverged() { &mut bad } else { &mut good } = middle;
+    }
+    Ok(Some(good))
+}

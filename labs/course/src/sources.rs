@@ -1,0 +1,85 @@
+//! The source of the labs and of `course`, as a handout holds it.
+
+use crate::assignment::{Assignment, LABS};
+use crate::entry::read_text;
+use crate::support::{children, name_of, save};
+use runner::input::text::parse_toml;
+use runner::{Result, files};
+use std::path::{Path, PathBuf};
+use toml_edit::{Array, DocumentMut, Table};
+
+/// The copy of Constraint Labs that holds the assignment, or else the present folder.
+pub fn sources(assignment: &Assignment) -> Option<PathBuf> {
+    let starts = assignment.files.iter().map(PathBuf::as_path).chain([Path::new(".")]);
+    let starts: Vec<PathBuf> = starts.filter_map(|path| path.canonicalize().ok()).collect();
+    let is_top = |folder: &&Path| {
+        ["common/physics", "labs/course"].iter().all(|part| folder.join(part).is_dir())
+    };
+    starts.iter().flat_map(|start| start.ancestors()).find(is_top).map(PathBuf::from)
+}
+
+/// Copies the crates and the manual from `sources` to `root`.
+pub fn copy_sources(assignment: &Assignment, sources: &Path, root: &Path) -> Result<()> {
+    let list = |folder: &Path| children(folder).map_err(|fault| files::write_error(folder, &fault));
+    let mut paths = Vec::from([".rustfmt.toml", "common", "docs"].map(|name| sources.join(name)));
+    paths.extend(list(sources)?.into_iter().filter(|path| name_of(path).starts_with("LICEN")));
+    paths.extend(LABS.map(|lab| sources.join("labs").join(lab)));
+    // Of this crate only the tool, never the course that is kept beside it.
+    let tool = ["build.rs", "src", "kit", "templates"];
+    paths.extend(tool.map(|name| sources.join("labs").join("course").join(name)));
+
+    // An instructor may keep solutions and assignments anywhere.
+    let solutions = assignment.exercises.iter().filter_map(|one| Some(&one.code()?.solution));
+    let mut withheld: Vec<PathBuf> =
+        solutions.chain(&assignment.files).filter_map(|path| path.canonicalize().ok()).collect();
+    withheld.push(sources.join("docs").join("instructors.md"));
+    while let Some(path) = paths.pop() {
+        if path.is_symlink() || withheld.contains(&path) {
+            continue;
+        }
+        if path.is_file() {
+            save(&root.join(path.strip_prefix(sources).unwrap_or(&path)), files::read(&path)?)?;
+        } else if path.is_dir() && !["target", "solutions", "exercises"].contains(&&*name_of(&path))
+        {
+            paths.extend(list(&path)?);
+        }
+    }
+
+    // The other crates and the benchmark are left behind, so nothing may name them.
+    let edit = |name: &str, change: &dyn Fn(&mut DocumentMut)| {
+        let path = sources.join(name);
+        let parsed = parse_toml(&read_text(&path)?).map_err(|error| error.in_file(path.display()));
+        let mut document = parsed?.into_mut();
+        change(&mut document);
+        save(&root.join(name), document.to_string())
+    };
+    edit("Cargo.toml", &|manifest| {
+        let workspace = &mut manifest["workspace"];
+        workspace["members"] = toml_edit::value(Array::from_iter(["common/*", "labs/*"]));
+        workspace["default-members"] = toml_edit::Item::None;
+    })?;
+    edit("labs/course/Cargo.toml", &|manifest| drop(manifest.remove("bench")))?;
+    edit("Cargo.lock", &prune)
+}
+
+/// Keeps only the packages that `course` and the labs lead to, so that `--locked` still holds.
+fn prune(lock: &mut DocumentMut) {
+    let Some(packages) = lock["package"].as_array_of_tables_mut() else { return };
+    // A dependency is written as its name, with its version if two share the name.
+    let is = |package: &Table, wanted: &str| {
+        let mut words = ["name", "version"].into_iter().zip(wanted.split(' '));
+        words.all(|(key, word)| package.get(key).and_then(|item| item.as_str()) == Some(word))
+    };
+    let (mut needed, mut done) = (vec!["course".to_string()], 0);
+    while let Some(next) = needed.get(done) {
+        let package = packages.iter().find(|package| is(package, next));
+        let uses = package.and_then(|package| package.get("dependencies")?.as_array());
+        for name in uses.into_iter().flatten().filter_map(|name| name.as_str()) {
+            if !needed.iter().any(|known| known == name) {
+                needed.push(name.into());
+            }
+        }
+        done += 1;
+    }
+    packages.retain(|package| needed.iter().any(|name| is(package, name)));
+}

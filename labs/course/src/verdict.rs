@@ -1,0 +1,168 @@
+//! What a check has found.
+
+use crate::assignment::Exercise;
+use runner::numbers::short;
+use runner::{Error, printable};
+use serde_json::{Value as Json, json};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Passed,
+    Wrong,
+    Unfinished,
+    Missing,
+    Unreadable,
+    CompileError,
+    Panicked,
+    TimedOut,
+    TooMuchOutput,
+    OutOfMemory,
+    Crashed,
+}
+
+/// Each status, with its name in JSON and its words for people.
+const STATUSES: [(Status, &str, &str); 11] = [
+    (Status::Passed, "passed", "passed"),
+    (Status::Wrong, "wrong", "not right yet"),
+    (Status::Unfinished, "unfinished", "unfinished"),
+    (Status::Missing, "missing", "not handed in"),
+    (Status::Unreadable, "unreadable", "cannot be read"),
+    (Status::CompileError, "compile-error", "does not compile"),
+    (Status::Panicked, "panicked", "panicked"),
+    (Status::TimedOut, "timed-out", "ran out of time"),
+    (Status::TooMuchOutput, "too-much-output", "printed too much"),
+    (Status::OutOfMemory, "out-of-memory", "ran out of memory"),
+    (Status::Crashed, "crashed", "crashed"),
+];
+
+impl Status {
+    fn row(self) -> &'static (Status, &'static str, &'static str) {
+        STATUSES.iter().find(|row| row.0 == self).expect("every status is listed")
+    }
+
+    pub fn name(self) -> &'static str {
+        self.row().1
+    }
+
+    pub fn words(self) -> &'static str {
+        self.row().2
+    }
+
+    /// Whether the same file is sure to get it again. A busy machine or Ctrl-C can cause the
+    /// others, so they are never reused.
+    pub fn is_repeatable(self) -> bool {
+        !matches!(self, Self::TimedOut | Self::Crashed)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub status: Status,
+    /// The share of the points that is earned, from 0 to 1.
+    pub credit: f64,
+    /// The first thing to mend, or a remark on a pass.
+    pub message: String,
+    pub parts: Vec<Part>,
+    /// The start of what the compiler or the student's code printed.
+    pub output: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub name: String,
+    pub passed: bool,
+    pub message: String,
+}
+
+impl Verdict {
+    /// A verdict with no parts, which earns all of the points or none.
+    pub fn new(status: Status, message: impl Into<String>) -> Self {
+        let credit = f64::from(status == Status::Passed);
+        Self { status, credit, message: message.into(), parts: Vec::new(), output: String::new() }
+    }
+
+    pub fn unreadable(error: &Error) -> Self {
+        Self::new(Status::Unreadable, error.to_string())
+    }
+
+    pub fn to_json(&self) -> Json {
+        let part = |Part { name, passed, message }: &Part| json!({ "name": name, "passed": passed, "message": message });
+        json!({
+            "status": self.status.name(),
+            "credit": self.credit,
+            "message": self.message,
+            "parts": self.parts.iter().map(part).collect::<Json>(),
+            "output": self.output,
+        })
+    }
+
+    pub fn from_json(json: &Json) -> Option<Self> {
+        let text = |json: &Json| json.as_str().map(String::from);
+        let part = |json: &Json| {
+            let (name, message) = (text(&json["name"])?, text(&json["message"])?);
+            Some(Part { name, passed: json["passed"].as_bool()?, message })
+        };
+        Some(Self {
+            status: STATUSES.iter().find(|row| json["status"] == row.1)?.0,
+            credit: json["credit"].as_f64()?,
+            message: text(&json["message"])?,
+            parts: json["parts"].as_array()?.iter().map(part).collect::<Option<_>>()?,
+            output: text(&json["output"])?,
+        })
+    }
+
+    pub fn passed(&self) -> bool {
+        self.status == Status::Passed
+    }
+
+    /// The points that it earns, to two decimals unless it earns all.
+    pub fn points(&self, exercise: &Exercise) -> f64 {
+        let share = (100.0 * self.credit * exercise.points).round() / 100.0;
+        if self.passed() { exercise.points } else { share.min(exercise.points) }
+    }
+
+    /// As text. Only the first line starts at the margin, and all that a student's code can have
+    /// written is behind a bar, so none of it can pass for a result.
+    pub fn describe(&self, exercise: &Exercise) -> String {
+        let (points, most) = (short(self.points(exercise)), short(exercise.points));
+        let mut text =
+            format!("{}: {} ({points} of {most} points)\n", exercise.name, self.status.words());
+        let mut add = |margin: &str, lines: &str| {
+            lines.lines().for_each(|line| text += &format!("{margin}{}\n", printable(line)));
+        };
+        let mut said = Vec::new();
+        for part in &self.parts {
+            add(if part.passed { "  [x] " } else { "  [ ] " }, &part.name);
+            let gist = part.message.lines().next();
+            if !said.contains(&gist) {
+                add("      ", &part.message);
+                said.push(gist);
+            }
+        }
+        if self.parts.is_empty() {
+            add("  ", &self.message);
+        }
+        if !self.output.trim().is_empty() {
+            let by_compiler = self.status == Status::CompileError;
+            add("  ", if by_compiler { "The compiler says:" } else { "The code printed:" });
+            add("  | ", &self.output);
+        }
+        text
+    }
+}
+
+/// Points added up, without the dust that rounding leaves.
+pub fn total(points: impl Iterator<Item = f64>) -> f64 {
+    (points.sum::<f64>() * 1e6).round() / 1e6 + 0.0
+}
+
+/// The start of `text`, short enough to read.
+pub fn excerpt(text: &str) -> String {
+    const LINES: usize = 40;
+    let cut = |line: &str| line.chars().take(200).collect::<String>();
+    let mut lines: Vec<String> = text.trim_end().lines().take(LINES + 1).map(cut).collect();
+    if let Some(last) = lines.get_mut(LINES) {
+        *last = "…".into();
+    }
+    lines.join("\n")
+}
