@@ -161,6 +161,19 @@ impl Method {
     pub fn substep(&self) -> f64 {
         self.dt / self.substeps as f64
     }
+
+    /// Refuses more particles than the method can step. Ask before building a large system.
+    pub fn can_take(&self, particles: usize) -> Result<(), Refusal> {
+        /// Past this, an implicit step takes minutes and its matrix gigabytes.
+        const MOST: usize = 20_000;
+        if self.solver.uses_integrator() && self.integrator.is_implicit() && particles > MOST {
+            return Err(Refusal::new(
+                format!("{particles} particles are past the limit of {MOST} for an implicit step"),
+                "use fewer, or the solver \"xpbd\"",
+            ));
+        }
+        Ok(())
+    }
 }
 
 /// Why a system cannot be simulated as asked.

@@ -1,8 +1,10 @@
 //! What to tell the user about a run: why it diverged, and what to beware of in its numbers.
 
-use crate::Run;
 use crate::numbers::{round_down, short};
-use physics::{Solver, fastest_frequency};
+use crate::scene::keys::LARGEST;
+use crate::{Run, Value};
+use physics::cloth::Model;
+use physics::{Integrator, Solver, fastest_frequency};
 
 /// Why a run diverged.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,18 +16,127 @@ pub struct Divergence {
     pub suggested_dt: f64,
 }
 
+/// A step to try after a divergence.
+#[derive(Clone, Copy)]
+pub(crate) struct Suggestion {
+    dt: f64,
+    /// The time to which a trial at this step ran and stayed stable, s.
+    tried_to: Option<f64>,
+}
+
+/// The work that all trials together may take, in the units of `step_work`: a fraction of a second.
+/// It is counted rather than timed, so that every machine gives the same advice.
+const TRIAL_WORK: f64 = 2e7;
+
 impl Run {
-    /// When and why it diverged, if it has.
+    /// When and why it diverged, if it has. The suggested step is first tried on the scene.
     pub fn divergence(&self) -> Option<Divergence> {
         if !self.diverged() {
             return None;
         }
+        let (why, guess, safe) = self.diagnosis();
+        let Suggestion { dt, tried_to } =
+            *self.suggestion.get_or_init(|| self.suggest(guess, safe));
+        let tried =
+            tried_to.map(|time| format!(", which was stable in a trial to t = {} s", short(time)));
+        let mut reason = format!(
+            "Diverged at t = {} s: {why}. Try dt = {} s{}.",
+            short(self.time()),
+            short(dt),
+            tried.unwrap_or_default()
+        );
+        let sets_dt = |event: &crate::scene::Item| matches!(event.given("set"), Some(Value::Table(all)) if all.iter().any(|one| one.0 == "run.dt"));
+        if self.scene().items("event").iter().any(sets_dt) {
+            reason += " An event also sets dt, so change it there too.";
+        }
+        Some(Divergence { reason, suggested_dt: dt })
+    }
+
+    /// Halves `guess` until a trial stays stable. If the work runs out first, the step is kept
+    /// below `safe`, since slow growth may not have shown yet.
+    fn suggest(&self, guess: f64, safe: f64) -> Suggestion {
+        let (horizon, cost) = (self.horizon(), self.step_work());
+        let (mut dt, mut work, mut tried_to) = (round_down(guess), TRIAL_WORK, None);
+        while work > 100.0 * cost {
+            let mut scene = self.restart.clone();
+            let Ok(mut trial) = scene.hold("run.dt", dt).and_then(|()| Run::new(&scene)) else {
+                break;
+            };
+            work -= 1e5 + 10.0 * cost;
+            while work > 0.0 && !trial.has_reached(horizon) && !trial.is_unstable() {
+                work = if trial.step().is_ok() { work - cost } else { 0.0 };
+            }
+            if !trial.is_unstable() {
+                if trial.has_reached(horizon) {
+                    return Suggestion { dt, tried_to: Some(horizon) };
+                }
+                // A trial that stops short of the divergence has shown little.
+                tried_to = (dt <= safe && trial.time() > self.time()).then(|| trial.time());
+                break;
+            }
+            dt = round_down(dt / 2.0);
+        }
+        Suggestion { dt: round_down(dt.min(safe).max(1.0 / LARGEST)), tried_to }
+    }
+
+    /// How long a step must stay stable, s. In the window a run goes on past its duration.
+    fn horizon(&self) -> f64 {
+        self.scene().duration().max(self.time())
+    }
+
+    /// Whether the method has made up far more energy than the scene holds. That shows well
+    /// before the run counts as diverged.
+    fn is_unstable(&self) -> bool {
+        let accounts = self.accounts();
+        let fallen = (accounts.now.gravitational - accounts.initial.gravitational).abs();
+        self.diverged() || accounts.error() > 10.0 * accounts.scale() + fallen
+    }
+
+    /// Roughly what a step costs, where one link of cloth, visited once, costs 1.
+    fn step_work(&self) -> f64 {
+        let (system, method) = (self.system(), self.simulation().method());
+        let joints = system.springs.len() + system.rods.len() + system.constraints.len();
+        let coupled = matches!(method.solver, Solver::Multiplier | Solver::Rattle);
+        let cloth = system.cloth.as_ref().map_or(0, |cloth| match cloth.model() {
+            Model::Links if coupled => 300 * cloth.link_count(),
+            Model::Fem(_) => 10 * cloth.triangles().len(),
+            _ => cloth.link_count(),
+        });
+        let collides = system.cloth.as_ref().is_some_and(|cloth| cloth.self_collision.is_some());
+        let contacts = system.obstacles.len() + if collides { 50 } else { 0 };
+        let particles = system.particles.len() * (1 + contacts);
+        // Where constraints meet obstacles, the two take turns until they agree.
+        let turns = if coupled && !system.obstacles.is_empty() { 5 } else { 1 };
+        let visits = match (method.solver, method.integrator) {
+            (Solver::Xpbd, _) => method.iterations,
+            (Solver::Rattle, _) => 4,
+            (_, integrator) if integrator.is_implicit() => 100,
+            (Solver::Projection, _) => 1 + method.iterations,
+            (_, Integrator::Rk4) => 4,
+            _ => 2,
+        };
+        let once = 5 + particles + turns * (5 * joints + 15 * system.beads.len() + cloth);
+        once as f64 * visits as f64 * method.substeps as f64
+    }
+
+    /// Why it diverged, the step that theory suggests, and a step that holds even if nothing damps.
+    fn diagnosis(&self) -> (String, f64, f64) {
         let method = self.simulation().method();
         let (h, name, substeps) = (method.substep(), method.name(), method.substeps as f64);
         // The exploded state says nothing useful, so look at the start under today's parameters.
         let system = self.scene().system().unwrap_or_default();
         let mut omega =
             if method.solver == Solver::Xpbd { 0.0 } else { fastest_frequency(&system) };
+        // Over a time T, Euler multiplies a vibration's energy by exp(ω² h T), and the midpoint
+        // method by exp(ω⁴ h³ T / 4). At the safe step, that factor is e.
+        let growth = omega * omega * self.horizon();
+        let safe = match method.integrator {
+            Integrator::Euler if method.solver.uses_integrator() => 1.0 / growth,
+            Integrator::Midpoint if method.solver.uses_integrator() => {
+                (4.0 / (growth * omega * omega)).cbrt()
+            }
+            _ => f64::INFINITY,
+        };
         let lightest = system.particles.w.iter().copied().fold(0.0, f64::max);
         let mut rate = system.world.damping + system.world.drag * lightest;
         let (mut fastest, mut damper) = ("the stiffest vibration", "drag and damping");
@@ -44,9 +155,10 @@ impl Run {
         let (why, stable) = if limit > 0.0 && omega * h > 0.98 * limit {
             let stable = limit / omega * substeps;
             let (omega, limit) = (short(omega), short(limit));
+            let step = if method.substeps > 1 { "dt / substeps" } else { "dt" };
             (
                 format!(
-                    "{fastest} has ω = {omega} rad/s, and {name} is stable only while ω dt < {limit}, that is dt < {} s",
+                    "{fastest} has ω = {omega} rad/s, and {name} is stable only while ω {step} < {limit}, that is dt < {} s",
                     short(stable)
                 ),
                 0.8 * stable,
@@ -64,17 +176,11 @@ impl Run {
                 "{name} adds energy to an undamped vibration at any dt, and {fastest} has ω = {} rad/s",
                 short(omega)
             );
-            (why, (0.05 * substeps / omega).min(method.dt / 10.0))
+            (why + "; symplectic-euler, verlet and rk4 do not", 0.05 * substeps / omega)
         } else {
             ("the step is too long for the fastest motion in the scene".into(), method.dt / 4.0)
         };
-        let suggested_dt = round_down(stable.min(0.8 * method.dt));
-        let reason = format!(
-            "Diverged at t = {} s: {why}. Try dt = {} s.",
-            short(self.time()),
-            short(suggested_dt)
-        );
-        Some(Divergence { reason, suggested_dt })
+        (why, stable.min(0.8 * method.dt).max(1.0 / LARGEST), safe * substeps)
     }
 
     /// What a reader of its numbers should know. `redundant` is from the simulation's `reactions`.

@@ -1,12 +1,13 @@
 //! Reading a file within the size limit, and saving one so that a failure loses nothing.
 
 use crate::input::limits::FILE_BYTES;
-use crate::input::text::too_large;
+use crate::input::text::{nearest, too_large};
 use crate::{Error, Result};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A page has no disk. It has the files that the user has handed it, by name.
 #[cfg(target_arch = "wasm32")]
@@ -54,7 +55,11 @@ fn read_error(path: &Path, fault: &io::Error) -> Error {
             Error::new(missing, "write the path with forward slashes, as in C:/labs/track.csv")
         }
         ErrorKind::NotFound | ErrorKind::NotADirectory => {
-            Error::new(missing, "check the spelling of its name and of its folder")
+            let guess = near_name(path).map(|name| format!("did you mean {name}?"));
+            Error::new(
+                missing,
+                guess.as_deref().unwrap_or("check the spelling of its name and of its folder"),
+            )
         }
         ErrorKind::IsADirectory => Error::new("this is a folder, not a file", "name a file in it"),
         ErrorKind::PermissionDenied => {
@@ -64,6 +69,17 @@ fn read_error(path: &Path, fault: &io::Error) -> Error {
         _ => Error::new(format!("the file cannot be read: {fault}"), "check the path and the disk"),
     };
     error.in_file(path.display())
+}
+
+/// A file beside `path` with nearly its name. Windows ignores letter case, and Notepad adds ".txt".
+fn near_name(path: &Path) -> Option<String> {
+    let entries = fs::read_dir(Path::new(".").join(path.parent()?)).ok()?.take(10_000).flatten();
+    let files = entries.filter(|entry| entry.path().is_file());
+    let mut names: Vec<_> =
+        files.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort();
+    let known: Vec<&str> = names.iter().map(String::as_str).collect();
+    nearest(path.file_name()?.to_str()?, &known).map(String::from)
 }
 
 fn no_disk() -> Error {
@@ -128,7 +144,22 @@ impl Drop for Draft {
     fn drop(&mut self) {
         // After a commit there is nothing to remove, and after a failure nothing more to try.
         let _ = fs::remove_file(&self.path);
+        drafts().retain(|path| *path != self.path);
     }
+}
+
+/// The paths of every draft that exists now.
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Ends the program at once, and leaves no unfinished file behind.
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) fn abandon(status: i32) -> ! {
+    let drafts = drafts();
+    drafts.iter().for_each(|path| drop(fs::remove_file(path)));
+    std::process::exit(status)
 }
 
 impl AtomicFile {
@@ -188,9 +219,10 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
         // A loop of links has already failed above.
         destination = destination.with_file_name("").join(target);
     }
-    static DRAFTS: AtomicU32 = AtomicU32::new(0);
+    static COUNT: AtomicU32 = AtomicU32::new(0);
+    let mut drafts = drafts();
     loop {
-        let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
+        let number = COUNT.fetch_add(1, Ordering::Relaxed);
         let path = destination.with_file_name(format!(".saving-{}-{number}", std::process::id()));
         let file = match File::create_new(&path) {
             Err(fault) if fault.kind() == ErrorKind::AlreadyExists => continue,
@@ -200,6 +232,7 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
             // Some disks, such as memory sticks, keep no permissions.
             let _ = file.set_permissions(details.permissions());
         }
+        drafts.push(path.clone());
         return Ok((file, Some(Draft { path, destination })));
     }
 }

@@ -51,7 +51,13 @@ impl Lab {
         };
         let plain_word = path.extension().is_none() && path.components().count() == 1;
         if plain_word && !path.is_file() {
-            let (name, text) = self.built_in(&path.to_string_lossy())?;
+            let (name, text) = self.built_in(&path.to_string_lossy()).map_err(|mut error| {
+                let file = path.with_extension("toml");
+                if file.is_file() {
+                    error.fix = format!("did you mean {}?", file.display());
+                }
+                error
+            })?;
             return self.parse(name, text);
         }
         Ok(self.adopt(Scene::open(path)?))

@@ -1,9 +1,10 @@
 //! A scene being run: a simulation, and the events that are still to come.
 
+use crate::advice::Suggestion;
 use crate::scene::Names;
 use crate::{Action, Error, Event, Result, Scene};
 use physics::{Accounts, Simulation, Stroke, System};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use web_time::Instant;
 
 /// A scene in motion. A clone carries on to the same bits.
@@ -11,6 +12,10 @@ use web_time::Instant;
 pub struct Run {
     /// The scene, with the changes that events have made so far.
     scene: Scene,
+    /// The scene that would start it again: as it began, with the changes made by `act`.
+    pub(crate) restart: Scene,
+    /// Once it has diverged, the step to try instead. Finding that takes trial runs.
+    pub(crate) suggestion: OnceLock<Suggestion>,
     simulation: Simulation,
     names: Arc<Names>,
     events: Arc<Vec<Event>>,
@@ -23,7 +28,7 @@ pub struct Run {
 impl Run {
     /// Starts `scene`. Events at time zero fire at once.
     pub fn new(scene: &Scene) -> Result<Self> {
-        scene.check_length(0.0)?;
+        scene.check_limits(0.0)?;
         let (names, system) = (scene.names()?, scene.system()?);
         if system.particles.is_empty()
             && scene.items("wall").is_empty()
@@ -38,6 +43,8 @@ impl Run {
             simulation: Simulation::new(system, scene.method())
                 .map_err(|refusal| scene.refused(refusal))?,
             scene: scene.clone(),
+            restart: scene.clone(),
+            suggestion: OnceLock::new(),
             names: Arc::new(names),
             events: Arc::new(events),
             fired: 0,
@@ -111,6 +118,10 @@ impl Run {
     /// Does `action` now, as the mouse does. Returns the event that replays it to the same bits.
     pub fn act(&mut self, action: Action) -> Result<Event> {
         self.perform(&action)?;
+        if let Action::Set(changes) = &action {
+            self.restart.change_live(changes, None)?;
+            self.suggestion.take();
+        }
         // An event that has just fired may be stamped a little later than now, and must stay first.
         let latest = self.events[..self.fired].last().map_or(0.0, |event| event.time);
         let event = Event { time: self.time().max(latest), action };
@@ -145,7 +156,7 @@ impl Run {
             Action::Set(changes) => {
                 let mut scene = self.scene.clone();
                 scene.change_live(changes, None)?;
-                scene.check_length(simulation.time())?;
+                scene.check_limits(simulation.time())?;
                 simulation
                     .retune(scene.system()?, scene.method())
                     .map_err(|refusal| scene.refused(refusal))?;

@@ -25,7 +25,7 @@ mod pattern;
 mod tile;
 
 use crate::integrator::{Acceleration, Step};
-use crate::{Flow, Integrator, Method, Refusal, Solver, System, Vec3};
+use crate::{Flow, Integrator, Method, Refusal, System, Vec3};
 use descent::Descent;
 use equation::{Equation, Trial};
 use landing::Landing;
@@ -34,8 +34,6 @@ use newton::Newton;
 
 /// Up to this many particles, iterations are cheap, and go on almost to rounding.
 const FEW: usize = 100;
-/// Past this, a step takes minutes and its matrix gigabytes.
-const MOST_PARTICLES: usize = 20_000;
 
 /// Room for the solve. It is empty until the first step.
 #[derive(Clone, Default)]
@@ -50,15 +48,7 @@ pub(crate) struct Implicit {
 
 impl Implicit {
     pub fn new(system: &System, method: &Method) -> Result<Self, Refusal> {
-        let count = system.particles.len();
-        let chosen = method.solver.uses_integrator() && method.integrator.is_implicit();
-        if chosen && count > MOST_PARTICLES {
-            return Err(Refusal::new(
-                format!("{count} particles are too many for an implicit step"),
-                format!("use at most {MOST_PARTICLES}, or the solver \"{}\"", Solver::Xpbd.name()),
-            ));
-        }
-        Ok(Self::default())
+        method.can_take(system.particles.len()).map(|()| Self::default())
     }
 
     /// One step. If the solve does not converge, it goes on from its best trial and leaves the

@@ -89,7 +89,7 @@ enum Command {
         name: Option<String>,
     },
     /// Print a script that completes these commands in your shell
-    #[command(after_help = "Example:\n  LAB completions powershell >> $PROFILE")]
+    #[command(after_help = "Example:\n  LAB completions powershell > LAB.ps1")]
     Completions {
         /// Your shell
         shell: clap_complete::Shell,
@@ -176,6 +176,7 @@ pub fn main_with_window(
     lab: Lab,
     window: impl FnOnce(Request) -> std::result::Result<(), WindowError>,
 ) -> ExitCode {
+    terminal::survive_size_cap();
     let cli = match Cli::from_arg_matches(&command(&lab).get_matches()) {
         Ok(cli) => cli,
         Err(fault) => fault.exit(),

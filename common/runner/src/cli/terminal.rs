@@ -36,9 +36,20 @@ pub(super) fn catch_interrupts() {
     #[cfg(not(target_arch = "wasm32"))]
     let _ = ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
+            complain("error: stopped at once by a second Ctrl-C");
+            crate::files::abandon(130);
         }
     });
+}
+
+/// Where an account's file size is capped, the system kills a program that passes the cap. This
+/// has the write fail instead, so that it gets a message like any other.
+pub(super) fn survive_size_cap() {
+    // SAFETY: ignoring a signal installs no handler, so no code of ours runs in one.
+    #[cfg(unix)]
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
 }
 
 pub(super) fn interrupted() -> bool {

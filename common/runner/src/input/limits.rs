@@ -15,6 +15,8 @@ pub const ROW_BYTES: usize = 64 << 10;
 pub const MESH_VERTICES: usize = 1_000_000;
 /// Triangles in a mesh.
 pub const MESH_TRIANGLES: usize = 2_000_000;
+/// Triangles that meet at one vertex of a mesh. Self-collision must look at each pair of them.
+pub const VERTEX_TRIANGLES: usize = 1_000;
 /// Corners of one face of a mesh.
 pub const FACE_CORNERS: usize = 256;
 /// Elements in an SVG drawing, with each clone counted in full.

@@ -1,6 +1,6 @@
 //! A triangle mesh from an OBJ file.
 
-use super::limits::{FACE_CORNERS, MESH_TRIANGLES};
+use super::limits::{FACE_CORNERS, MESH_TRIANGLES, VERTEX_TRIANGLES};
 use super::{obj, text};
 use crate::{Error, Result};
 
@@ -29,16 +29,20 @@ fn parse(text: &str) -> Result<Mesh> {
         triangulate(&vertices, face.corners, &mut triangles)
             .map_err(|error| error.at_line(text, face.line))?;
     }
-    let mut used = vec![false; vertices.len()];
+    let mut uses = vec![0; vertices.len()];
     for &corner in triangles.as_flattened() {
-        used[corner] = true;
+        uses[corner] += 1;
     }
-    let Some(last) = used.iter().rposition(|&used| used) else {
+    if let Some(hub) = uses.iter().position(|&count| count > VERTEX_TRIANGLES) {
+        let error = obj::too_many(VERTEX_TRIANGLES, "triangles at this vertex");
+        return Err(error.at_line(text, vertex_lines[hub]));
+    }
+    let Some(last) = uses.iter().rposition(|&count| count > 0) else {
         return Err(Error::new("the file has no faces", "export a surface, not only its edges"));
     };
     // A vertex in no face would have no mass. Those at the end can go, but to drop an earlier one
     // would renumber the vertices that the scene pins.
-    if let Some(loose) = used[..last].iter().position(|&used| !used) {
+    if let Some(loose) = uses[..last].iter().position(|&count| count == 0) {
         let cause = format!("vertex {} belongs to no face", loose + 1);
         let fix = "delete it and export again (in Blender: Mesh > Clean Up > Delete Loose)";
         return Err(Error::new(cause, fix).at_line(text, vertex_lines[loose]));

@@ -1,6 +1,6 @@
 //! The geometry in a Wavefront OBJ file, for wires and meshes alike.
 
-use super::limits::{MESH_TRIANGLES, MESH_VERTICES};
+use super::limits::{MESH_TRIANGLES, MESH_VERTICES, WIRE_POINTS};
 use super::text::excerpt;
 use crate::{Error, Result};
 
@@ -24,6 +24,7 @@ pub struct Obj {
 
 /// Reads `v`, `l` and `f`. Normals, textures, materials and groups do not change the shape.
 pub fn parse(text: &str) -> Result<Obj> {
+    check_size(text)?;
     let mut obj = Obj::default();
     let mut statement = String::new();
     for (index, line) in text.lines().chain([""]).enumerate() {
@@ -44,6 +45,40 @@ pub fn parse(text: &str) -> Result<Obj> {
         }
     }
     Ok(obj)
+}
+
+/// Refuses a file that is plainly too large, in one quick pass that reads no numbers.
+fn check_size(text: &str) -> Result<()> {
+    let bytes = text.as_bytes();
+    // What the line starts with, and how many words have followed that.
+    let (mut kind, mut words) = (bytes.first().copied().unwrap_or(0), 0);
+    let (mut vertices, mut triangles, mut edges) = (0, 0, 0);
+    let mut at = 1;
+    while at < bytes.len() {
+        match bytes[at - 1] {
+            b'\n' if matches!(bytes[at..], [_, b' ' | b'\t', ..]) => (kind, words) = (bytes[at], 0),
+            b'\n' | b'#' => kind = 0,
+            b' ' | b'\t' if matches!(bytes[at], b'0'..=b'9' | b'-') => {
+                words += 1;
+                match (kind, words) {
+                    (b'v', 1) => vertices += 1,
+                    (b'l', 2..) => edges += 1,
+                    (b'f', 3..) => triangles += 1,
+                    _ => {}
+                }
+                if vertices > MESH_VERTICES {
+                    return Err(too_many(MESH_VERTICES, "vertices"));
+                } else if triangles > MESH_TRIANGLES {
+                    return Err(too_many(MESH_TRIANGLES, "triangles"));
+                } else if edges > WIRE_POINTS {
+                    return Err(too_many(WIRE_POINTS, "points"));
+                }
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    Ok(())
 }
 
 impl Obj {

@@ -17,7 +17,7 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     }
     // Old Windows tools end a file with Ctrl-Z, and a tool may add a second byte-order mark.
     let text = text.trim_end_matches('\u{1a}').trim_start_matches('\u{feff}');
-    if text.bytes().any(|byte| matches!(byte, 0..=8)) {
+    if (0..=8).any(|control| text.as_bytes().contains(&control)) {
         let fix = if bytes.starts_with(b"PK") {
             "it looks like a workbook or an archive: export it as CSV or plain text"
         } else {
@@ -27,6 +27,9 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     }
     if text.starts_with("{\\rtf") {
         return Err(Error::new("this is rich text (RTF)", "save it as plain text, in UTF-8"));
+    }
+    if !text.contains('\r') {
+        return Ok(text.into());
     }
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
 }
@@ -192,7 +195,9 @@ pub fn diagnose(line: &str) -> Option<Error> {
         code.push(if skipped.is_some() { '"' } else { c });
         rest = after;
     }
-    if code.contains(is_curly) {
+    if line.trim_start().starts_with("```") {
+        Some(Error::new("this line is a fence from a Markdown page", "delete each line of ```"))
+    } else if code.contains(is_curly) {
         Some(curly())
     } else if let Some(dash) = code.chars().find(|&c| is_dash(c)) {
         let cause = format!("this line has a Unicode minus or dash ({dash})");

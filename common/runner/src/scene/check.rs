@@ -29,9 +29,11 @@ pub(super) fn check(key: &Key, value: &Value) -> Result<Value> {
     let number_in = |low: f64, high: f64, wanted: &str, example: &str| {
         let example = if key.default.is_empty() { example } else { key.default };
         let number = number(name, value)?.ok_or_else(|| wrong("a number", example))?;
+        if (low..=high).contains(&number) {
+            return Ok(number);
+        }
         let fix = format!("give a number {wanted}, as in {name} = {example}");
-        let fault = Error::new(format!("{name} must be {wanted}, not {}", short(number)), fix);
-        if (low..=high).contains(&number) { Ok(number) } else { Err(fault) }
+        Err(Error::new(format!("{name} must be {wanted}, not {}", short(number)), fix))
     };
     let numbers = |value: &Value, count: usize| -> Result<Option<Value>> {
         let all: Result<Vec<_>> = value.list().iter().map(|item| number(name, item)).collect();
@@ -87,8 +89,10 @@ pub(super) fn check(key: &Key, value: &Value) -> Result<Value> {
         Kind::Points(least) => {
             let fault = || wrong(&format!("at least {least} points"), "[[0, 0, 1], [1, 0, 0]]");
             let point = |(k, point)| {
-                let cause = format!("point {k} of {name} is {point}, which is not three numbers");
-                numbers(point, 3)?.ok_or_else(|| Error::new(cause, "write each point as [x, y, z]"))
+                numbers(point, 3)?.ok_or_else(|| {
+                    let cause = format!("point {k} of {name} is not three numbers");
+                    Error::new(cause, "write each point as [x, y, z]")
+                })
             };
             let points: Result<Value> = value.list().iter().enumerate().map(point).collect();
             if value.list().len() >= least { points } else { Err(fault()) }

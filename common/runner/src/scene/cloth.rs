@@ -4,6 +4,7 @@ use super::keys::MOST_PARTICLES;
 use super::wire::placed;
 use super::{Item, Scene, Value};
 use crate::Result;
+use crate::numbers::short;
 use physics::cloth::{Cloth, Elasticity, Kind, Law, Model, SelfCollision, Wind};
 use physics::{System, Vec3};
 
@@ -34,6 +35,20 @@ impl Scene {
         }
     }
 
+    /// About how many rigid links the cloth has. Nothing is built.
+    pub(super) fn rigid_links(&self) -> Result<usize> {
+        let Some(item) = self.items("cloth").first() else { return Ok(0) };
+        let (count, columns) = self.cloth_size()?;
+        let links = |kind: &Kind| match (columns, kind) {
+            (Some(_), _) => 2 * count,
+            (None, Kind::Shear) => 0,
+            (None, _) => 3 * count,
+        };
+        let used = |kind: &&Kind| item.list("links").contains(&kind.name().into());
+        let rigid = item.text("model") == Some("links");
+        Ok(if rigid { Kind::ALL.iter().filter(used).map(links).sum() } else { 0 })
+    }
+
     /// Gives an empty system its cloth.
     pub(super) fn add_cloth(&self, system: &mut System) -> Result<()> {
         let Some(item) = self.items("cloth").first() else { return Ok(()) };
@@ -51,7 +66,7 @@ impl Scene {
             if edges[0].normalize().cross(&edges[1].normalize()).norm() < 1e-6 {
                 let fix = "point them different ways, as in [1, 0, 0] and [0, 0, -1]";
                 return Err(item.error(
-                    "j_edge",
+                    if item.given("j_edge").is_some() { "j_edge" } else { "i_edge" },
                     "i_edge and j_edge are parallel, so the cloth has no area",
                     fix,
                 ));
@@ -82,6 +97,16 @@ impl Scene {
             let lengths = cloth.links(Kind::Structural).map(length).map(|[a, b]| (b - a).norm());
             let spacing = lengths.fold(f64::INFINITY, f64::min);
             let thickness = item.number("self_collision.thickness").unwrap_or(0.5 * spacing);
+            let thickest = SelfCollision::thickest(&cloth);
+            if thickness > thickest * (1.0 + 1e-9) {
+                let cause = format!(
+                    "a thickness of {} m is past this cloth's limit of {} m, which is four links",
+                    short(thickness),
+                    short(thickest)
+                );
+                let fix = "give a smaller one, or leave it out for half a link";
+                return Err(item.error("self_collision.thickness", cause, fix));
+            }
             cloth.self_collision =
                 Some(SelfCollision::new(thickness, number("self_collision.friction")?));
         }

@@ -18,21 +18,19 @@ impl Scene {
         if !document.contains_key("format") {
             document["format"] = toml_edit::value(i64::from(FORMAT));
         }
-        for edit in &self.edits {
-            let (section, items) = (&SECTIONS[edit.section], &self.sections[edit.section]);
-            for k in edit.index.map_or(0..items.len(), |k| k..k + 1) {
-                let table: Option<&mut dyn TableLike> = match (section.name, section.list) {
-                    ("", _) => Some(document.as_table_mut()),
-                    (name, true) => {
-                        list_mut(&mut document, name).get_mut(k).map(|table| table as _)
-                    }
-                    (name, false) => {
-                        document.entry(name).or_insert_with(toml_edit::table).as_table_like_mut()
-                    }
-                };
-                if let (Some(table), Some(value)) = (table, items[k].given(edit.key)) {
-                    put(table, edit.key, value);
+        for edit in self.edits.iter() {
+            let (section, k) = (&SECTIONS[edit.section], edit.index);
+            let table: Option<&mut dyn TableLike> = match (section.name, section.list) {
+                ("", _) => Some(document.as_table_mut()),
+                (name, true) => list_mut(&mut document, name).get_mut(k).map(|table| table as _),
+                (name, false) => {
+                    document.entry(name).or_insert_with(toml_edit::table).as_table_like_mut()
                 }
+            };
+            if let (Some(table), Some(value)) =
+                (table, self.sections[edit.section][k].given(edit.key))
+            {
+                put(table, edit.key, value);
             }
         }
         document
@@ -55,10 +53,11 @@ impl Scene {
     pub fn without_items(&self, doomed: impl Fn(&str, usize) -> bool) -> Result<Self> {
         self.rewritten(|document| {
             for section in SECTIONS.iter().filter(|section| section.list) {
-                for k in
-                    (0..self.items(section.name).len()).rev().filter(|&k| doomed(section.name, k))
-                {
-                    list_mut(document, section.name).remove(k);
+                let count = self.items(section.name).len();
+                let stays: Vec<bool> = (0..count).map(|k| !doomed(section.name, k)).collect();
+                if stays.contains(&false) {
+                    let mut stays = stays.into_iter();
+                    list_mut(document, section.name).retain(|_| stays.next() == Some(true));
                 }
             }
         })
@@ -92,22 +91,41 @@ impl Scene {
 
     /// The scene as it would be if it were read from `path`.
     pub fn moved_to(&self, path: &Path) -> Result<Self> {
-        let mut moved = self.clone();
         let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into());
         let target = whole(path);
-        for (section, key) in [("wire", "file"), ("cloth", "mesh")] {
-            let Some(file) = self.named_file(section, key).map(|file| whole(&file)) else {
-                continue;
-            };
+        let renamed = |name: &str| {
+            let file = whole(&self.beside(name));
             let beside = target.parent().and_then(|folder| file.strip_prefix(folder).ok());
             let name = beside.unwrap_or(&file).to_str().ok_or_else(|| {
                 Error::new("the path of the scene's file is not Unicode", "rename it")
                     .in_file(file.display())
             })?;
-            moved.path = Some(path.into());
-            moved.set(&format!("{section}.{key}"), name)?;
+            Ok(Value::Text(name.replace('\\', "/")))
+        };
+        let mut document = self.document();
+        for (section, key) in [("wire", "file"), ("cloth", "mesh")] {
+            let name = self.items(section).first().and_then(|item| item.text(key));
+            let table = document.get_mut(section).and_then(Entry::as_table_like_mut);
+            if let (Some(table), Some(name)) = (table, name) {
+                put(table, key, &renamed(name)?);
+            }
         }
-        let saved = Self::read(&path.display().to_string(), &moved.text(), Some(path.into()))?;
+        for (k, variant) in self.items("variant").iter().enumerate() {
+            let old = variant.changes("set").unwrap_or_default();
+            let mut new = old.to_vec();
+            for (key, value) in &mut new {
+                if let ("wire.file" | "cloth.mesh", Some(name)) = (key.as_str(), value.text()) {
+                    *value = renamed(name)?;
+                }
+            }
+            if new != old
+                && let Some(table) = list_mut(&mut document, "variant").get_mut(k)
+            {
+                put(table, "set", &Value::Table(new));
+            }
+        }
+        let name = path.display().to_string();
+        let saved = Self::read(&name, &document.to_string(), Some(path.into()))?;
         Ok(Self { extension: self.extension.clone(), ..saved })
     }
 }

@@ -1,8 +1,10 @@
 //! Timed events: what a user does in the window, written down so that it replays at any dt.
 
+use super::item::Origin;
+use super::set::Held;
 use super::{Item, Names, Scene, Value};
 use crate::{Error, Result};
-use physics::Vec3;
+use physics::{Simulation, Vec3};
 
 /// An action at a simulated time. It fires at the step boundary nearest to that time.
 #[derive(Clone, Debug, PartialEq)]
@@ -74,15 +76,24 @@ impl Scene {
         items.sort_by(|a, b| time(a).total_cmp(&time(b)));
         let (mut events, mut then) = (Vec::new(), self.clone());
         // Building the system finds the faults that lie between keys. For a long recording of a
-        // large cloth that would take too long, and they are found when the event fires.
-        let mut builds_left = 2_000_000 / (particles + 2000);
+        // large scene that would take too long, and they are found when the event fires.
+        let entries: usize = self.sections.iter().map(|items| items.len()).sum();
+        let segments = self.table("wire").number("segments").unwrap_or_default() as usize;
+        let size = particles + 10 * entries + segments + self.wire_points().len();
+        let mut builds_left = 1_000_000 / (size + 2000);
         for item in items {
             let action = self.action(item, names)?;
             if let Action::Set(changes) = &action {
+                let before = then.method();
                 then.change_live(changes, Some(item)).map_err(|error| item.blame("set", error))?;
+                then.check_limits(time(item))?;
                 if builds_left > 0 {
                     builds_left -= 1;
-                    then.system()?;
+                    let (system, method) = (then.system()?, then.method());
+                    if (method.solver, method.integrator) != (before.solver, before.integrator) {
+                        Simulation::new(system, method)
+                            .map_err(|refusal| item.error("set", refusal.cause, refusal.fix))?;
+                    }
                 }
             }
             events.push(Event { time: time(item), action });
@@ -90,7 +101,7 @@ impl Scene {
         Ok(events)
     }
 
-    /// Makes the changes of a `set` event.
+    /// Makes the changes of a `set` event. After an error the scene may be half changed.
     pub(crate) fn change_live(
         &mut self,
         changes: &[(String, Value)],
@@ -104,11 +115,9 @@ impl Scene {
                     fix,
                 ));
             }
-            match event {
-                _ if self.is_held(key) => {}
-                Some(event) => self.set_from(key, value, event.origin_of("set"))?,
-                None => self.set(key, value.clone())?,
-            }
+            let origin = event.map(|event| event.origin_of("set").clone());
+            let origin = origin.unwrap_or_else(|| Origin::of_change(key, value));
+            self.set_from(key, value, &origin, Held::Keep)?;
         }
         Ok(())
     }
@@ -176,7 +185,12 @@ impl Scene {
     }
 
     pub(crate) fn obstacle(&self, name: &str) -> Result<usize> {
-        self.obstacle_names().iter().position(|known| known == name).ok_or_else(|| {
+        let index = name.split_once('.').and_then(|(section, k)| {
+            let before = &OBSTACLES[..OBSTACLES.iter().position(|&known| known == section)?];
+            let k = k.parse::<usize>().ok().filter(|&k| k < self.items(section).len())?;
+            Some(k + before.iter().map(|section| self.items(section).len()).sum::<usize>())
+        });
+        index.ok_or_else(|| {
             Error::new(
                 format!("there is no obstacle \"{name}\""),
                 "name it by table and number, as in \"sphere.0\"",

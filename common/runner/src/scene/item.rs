@@ -26,6 +26,12 @@ pub(super) struct Source {
 }
 
 impl Origin {
+    /// A change made by a program or a control, which messages then quote.
+    pub fn of_change(key: &str, value: &Value) -> Self {
+        let shown: String = value.to_string().chars().take(60).collect();
+        Self::Outside(format!("{key} = {shown}").into())
+    }
+
     pub fn blame(&self, error: Error) -> Error {
         match self {
             _ if error.file.is_some() => error,

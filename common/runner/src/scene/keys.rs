@@ -5,6 +5,8 @@ use Kind::*;
 
 /// The most particles in a scene.
 pub const MOST_PARTICLES: usize = 1 << 20;
+/// The most rigid links of cloth under a solver that takes all constraints together.
+pub(super) const MOST_COUPLED_LINKS: usize = 150_000;
 /// The most substeps in a run.
 pub const MOST_STEPS: f64 = 1e10;
 /// No number may be larger than this, and none that must be positive smaller than its inverse.
@@ -122,7 +124,7 @@ const UP: Key = start("up", Choice(&["z", "y"]), "", "'z'");
 #[rustfmt::skip]
 pub const SECTIONS: &[Section] = &[
     table("", &[
-        start("format", Whole(1, 1_000_000), "", "1"),
+        start("format", Whole(1, super::FORMAT as usize), "", "1"),
         start("title", Text, "", ""),
         start("notice", Text, "", ""),
     ]),

@@ -10,6 +10,7 @@ pub mod keys;
 mod names;
 mod read;
 mod set;
+mod size;
 mod start;
 mod surface;
 mod value;
@@ -25,6 +26,8 @@ use crate::{Result, files};
 use item::{Origin, Source};
 use keys::SECTIONS;
 use physics::{Feedback, Integrator, Method, Solver, System};
+use set::{Held, Place};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -44,9 +47,9 @@ pub struct Scene {
     /// The items of each section, in the order of `SECTIONS`.
     sections: Vec<Arc<Vec<Item>>>,
     /// What `set` has changed since the text was read.
-    edits: Vec<set::Edit>,
-    /// Keys that events may not change.
-    held: Vec<String>,
+    edits: Arc<BTreeSet<Place>>,
+    /// Values, or single components of them, that events may not change.
+    held: Arc<BTreeSet<(Place, Option<usize>)>>,
     drawing: Option<Arc<Drawing>>,
     mesh: Option<Arc<Mesh>>,
     extension: Option<Extension>,
@@ -78,7 +81,7 @@ impl Scene {
     fn read(name: &str, text: &str, path: Option<PathBuf>) -> Result<Self> {
         let (source, sections) = read::read(name, text)?;
         let sections = sections.into_iter().map(Arc::new).collect();
-        let (edits, held) = (Vec::new(), Vec::new());
+        let (edits, held) = (Arc::default(), Arc::default());
         let mut scene = Self {
             source,
             path,
@@ -117,9 +120,13 @@ impl Scene {
     }
 
     fn named_file(&self, section: &str, key: &str) -> Option<PathBuf> {
-        // A scene written on Windows opens anywhere.
-        let name = self.items(section).first()?.text(key)?.replace('\\', "/");
-        Some(self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(name))
+        Some(self.beside(self.items(section).first()?.text(key)?))
+    }
+
+    /// Where the file that the scene calls `name` is. A scene written on Windows opens anywhere.
+    fn beside(&self, name: &str) -> PathBuf {
+        let folder = self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        folder.join(name.replace('\\', "/"))
     }
 
     /// The scene's own file, then the wire and mesh files that it names.
@@ -206,8 +213,7 @@ impl Scene {
         let variant = |item: &Item| {
             let (mut scene, changes) = (self.clone(), item.changes("set")?);
             for (key, value) in changes {
-                scene.set_from(key, value, item.origin_of("set"))?;
-                scene.held.push(key.clone());
+                scene.set_from(key, value, item.origin_of("set"), Held::Add)?;
             }
             let bare = |value: &Value| value.text().map_or_else(|| value.to_string(), String::from);
             let short = |key: &str| key.strip_prefix("run.").unwrap_or(key).to_string();

@@ -10,12 +10,23 @@ use super::{Scene, Value};
 use crate::{Error, Result};
 use std::sync::Arc;
 
-/// A value that differs from the scene's text.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Edit {
+/// One key of one item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place {
     pub section: usize,
-    pub index: Option<usize>,
     pub key: &'static str,
+    pub index: usize,
+}
+
+/// What a change does about held values.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Held {
+    /// It replaces them.
+    Replace,
+    /// It replaces them, and is then held itself.
+    Add,
+    /// It leaves them as they are.
+    Keep,
 }
 
 /// What a key leads to.
@@ -31,19 +42,13 @@ impl Scene {
     /// Sets `key`, as in `scene.set("spring.0.stiffness", 200.0)`.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<()> {
         let value = value.into();
-        let shown: String = value.to_string().chars().take(60).collect();
-        self.set_from(key, &value, &Origin::Outside(format!("{key} = {shown}").into()))
+        self.set_whole(key, &value, &Origin::of_change(key, &value), Held::Replace)
     }
 
     /// Sets `key` and keeps events from changing it, as a comparison needs.
     pub fn hold(&mut self, key: &str, value: impl Into<Value>) -> Result<()> {
-        self.set(key, value)?;
-        self.held.push(key.into());
-        Ok(())
-    }
-
-    pub(crate) fn is_held(&self, key: &str) -> bool {
-        self.held.iter().any(|held| held == key)
+        let value = value.into();
+        self.set_whole(key, &value, &Origin::of_change(key, &value), Held::Add)
     }
 
     /// Sets `key` from the text of a command-line `flag`, which messages then name.
@@ -54,37 +59,62 @@ impl Scene {
             value if wants_text && value.text().is_none() => text.into(),
             value => value,
         };
-        self.set_from(key, &value, &origin)
+        self.set_whole(key, &value, &origin, Held::Replace)
     }
 
-    pub(super) fn set_from(&mut self, key: &str, value: &Value, origin: &Origin) -> Result<()> {
+    /// Makes all of a change, or none of it.
+    fn set_whole(&mut self, key: &str, value: &Value, origin: &Origin, held: Held) -> Result<()> {
         let mut changed = self.clone();
-        for (key, value) in flatten(key, value) {
-            changed.set_one(&key, value, origin).map_err(|error| origin.blame(error))?;
-        }
+        changed.set_from(key, value, origin, held)?;
         *self = changed;
         Ok(())
     }
 
-    fn set_one(&mut self, path: &str, value: Value, origin: &Origin) -> Result<()> {
+    /// Changes the scene in place. After an error it may be half changed.
+    pub(super) fn set_from(
+        &mut self,
+        key: &str,
+        value: &Value,
+        origin: &Origin,
+        held: Held,
+    ) -> Result<()> {
+        flatten(key, value).into_iter().try_for_each(|(key, value)| {
+            self.set_one(&key, value, origin, held).map_err(|error| origin.blame(error))
+        })
+    }
+
+    fn set_one(&mut self, path: &str, value: Value, origin: &Origin, held: Held) -> Result<()> {
         let Target { section, index, key, component } = self.resolve(path)?;
         let items = Arc::make_mut(&mut self.sections[section]);
         if items.is_empty() && !SECTIONS[section].list {
             items.push(Item::new(&SECTIONS[section], origin.clone()));
         }
-        for k in index.map_or(0..items.len(), |k| k..k + 1) {
+        for index in index.map_or(0..items.len(), |k| k..k + 1) {
+            let place = Place { section, key: key.name, index };
+            let kept = |part| held == Held::Keep && self.held.contains(&(place, part));
+            if kept(None) {
+                continue;
+            }
             let mut value = value.clone();
+            let mut old = match key.kind {
+                Kind::Vector | Kind::Direction | Kind::Pair => items[index].list(key.name).to_vec(),
+                _ => Vec::new(),
+            };
             if let Some(axis) = component {
-                let mut parts = items[k].list(key.name).to_vec();
-                parts.resize(if key.kind == Kind::Pair { 2 } else { 3 }, 0.0.into());
+                old.resize(if key.kind == Kind::Pair { 2 } else { 3 }, 0.0.into());
+                let mut parts = old.clone();
                 parts[axis] = value;
                 value = Value::List(parts);
             }
-            items[k].put(key.name, &value, origin)?;
-        }
-        let edit = Edit { section, index, key: key.name };
-        if !self.edits.contains(&edit) {
-            self.edits.push(edit);
+            if let Value::List(parts) = &mut value {
+                let pairs = parts.iter_mut().zip(old).enumerate();
+                pairs.filter(|(axis, _)| kept(Some(*axis))).for_each(|(_, (new, old))| *new = old);
+            }
+            items[index].put(key.name, &value, origin)?;
+            Arc::make_mut(&mut self.edits).insert(place);
+            if held == Held::Add {
+                Arc::make_mut(&mut self.held).insert((place, component));
+            }
         }
         if matches!(key.name, "file" | "mesh") { self.load_files() } else { Ok(()) }
     }
@@ -92,7 +122,7 @@ impl Scene {
     /// The value at `key`, given or by default. For `all`, the first item's.
     pub fn get(&self, key: &str) -> Option<Value> {
         let target = self.resolve(key).ok()?;
-        let absent = self.table(SECTIONS[target.section].name);
+        let absent = Item::new(&SECTIONS[target.section], Origin::Outside("".into()));
         let item = self.sections[target.section].get(target.index.unwrap_or(0)).unwrap_or(&absent);
         let value = item.get(target.key.name)?;
         target.component.map_or(Some(value), |axis| value.list().get(axis)).cloned()
@@ -120,10 +150,12 @@ impl Scene {
                 .ok_or_else(|| Error::new(format!("{path} does not say which {head}"), example));
             let (which, items) = (split.clone()?.0, &self.sections[section]);
             name = split?.1;
-            let named = items
-                .iter()
-                .position(|item| item.given("name").and_then(Value::text) == Some(which));
-            index = named.or(which.parse().ok().filter(|&k| k < items.len()));
+            // A number is a place in the list first, as `changes` relies on that.
+            let is_named = |item: &Item| item.given("name").and_then(Value::text) == Some(which);
+            index = which.parse().ok().filter(|&k| k < items.len());
+            if index.is_none() && which != "all" {
+                index = items.iter().position(is_named);
+            }
             if items.is_empty() || (index.is_none() && !matches!(which, "all" | "*")) {
                 let fix = match items.len() {
                     0 => format!("add a [[{head}]] to the scene"),
@@ -148,19 +180,23 @@ impl Scene {
 impl Scene {
     /// Each change made by `set` since the text was read, as `key=value` for `--set`.
     pub fn changes(&self) -> Vec<String> {
-        let describe = |edit: &Edit| {
-            let section = &SECTIONS[edit.section];
-            let which = edit.index.map_or("all".into(), |k| k.to_string());
-            let key = match (section.name, section.list) {
-                ("", _) => edit.key.into(),
-                (name, true) => format!("{name}.{which}.{}", edit.key),
-                (name, false) => format!("{name}.{}", edit.key),
-            };
-            Some(format!(
-                "{key}={}",
-                self.sections[edit.section][edit.index.unwrap_or(0)].given(edit.key)?
-            ))
-        };
-        self.edits.iter().filter_map(describe).collect()
+        let value = |place: &Place| self.sections[place.section][place.index].given(place.key);
+        let (edits, mut changes) = (Vec::from_iter(self.edits.iter()), Vec::new());
+        for group in edits.chunk_by(|a, b| (a.section, a.key) == (b.section, b.key)) {
+            let (section, key) = (&SECTIONS[group[0].section], group[0].key);
+            let all = group.len() > 1
+                && group.len() == self.sections[group[0].section].len()
+                && group.iter().all(|place| value(place) == value(group[0]));
+            for place in if all { &group[..1] } else { group } {
+                let path = match (section.name, section.list) {
+                    ("", _) => key.into(),
+                    (name, true) if all => format!("{name}.all.{key}"),
+                    (name, true) => format!("{name}.{}.{key}", place.index),
+                    (name, false) => format!("{name}.{key}"),
+                };
+                changes.extend(value(place).map(|value| format!("{path}={value}")));
+            }
+        }
+        changes
     }
 }

@@ -1,21 +1,25 @@
 //! Whether a scene's start makes sense: constraints met, and nothing inside a wall.
 
-use super::keys::MOST_STEPS;
 use super::{Item, Names, Scene, Value};
 use crate::numbers::short;
 use crate::{Error, Result};
-use physics::{Refusal, System};
+use physics::System;
 
 /// A violation below this, in m, is rounding in the file's numbers.
 const ROUNDING: f64 = 1e-6;
+/// More warnings than this would only bury the first.
+const MOST_WARNINGS: usize = 10;
+/// With more rigid links than this, the search for a pose that meets all constraints takes too long.
+const MOST_SETTLED_LINKS: usize = 2_000;
 
 impl Scene {
     /// Warnings about the start, or an error if the constraints cannot all be met.
     pub(crate) fn check_start(&self, system: &System, names: &Names) -> Result<Vec<Error>> {
-        let mut warnings = Vec::new();
+        let mut warnings = Vec::from_iter(self.slow_cloth()?);
         if let Some((item, which)) = self.broken(&system.violations()) {
-            let settled = physics::settled(system).map_err(|refusal| self.refused(refusal))?;
-            if let Some((item, which)) = self.broken(&settled.violations()) {
+            let small = self.rigid_links()? <= MOST_SETTLED_LINKS;
+            let settled = small.then(|| physics::settled(system).ok()).flatten();
+            if let Some((item, which)) = settled.and_then(|best| self.broken(&best.violations())) {
                 let fix = "change a length, free a pin, or remove one of them";
                 return Err(item.error(
                     "",
@@ -45,6 +49,9 @@ impl Scene {
             }
         }
         for (obstacle, name) in system.obstacles.iter().zip(self.obstacle_names()) {
+            if warnings.len() == MOST_WARNINGS {
+                break;
+            }
             let depth = |i: usize| system.particles.radius[i] - obstacle.distance(x[i]).0;
             let mut inside =
                 (0..x.len()).filter(|&i| depth(i) > ROUNDING && !system.particles.is_pinned(i));
@@ -65,26 +72,6 @@ impl Scene {
             warnings.push(self.items(section)[k.parse().unwrap_or(0)].error("", cause, fix));
         }
         Ok(warnings)
-    }
-
-    /// Refuses a run that would never end.
-    pub(crate) fn check_length(&self, from: f64) -> Result<()> {
-        let steps = (self.duration() - from) / self.method().substep();
-        if steps <= MOST_STEPS {
-            return Ok(());
-        }
-        let cause =
-            format!("this run would take {} steps, past the limit of {MOST_STEPS:e}", short(steps));
-        Err(self.table("run").error(
-            "dt",
-            cause,
-            "use a larger dt, fewer substeps or a shorter duration",
-        ))
-    }
-
-    /// The physics' refusal of the method, pointed at the line that chose it.
-    pub(crate) fn refused(&self, refusal: Refusal) -> Error {
-        self.table("run").error("solver", refusal.cause, refusal.fix)
     }
 
     /// The worst of the violated constraints, and a list of them. `violations` is in the system's

@@ -89,6 +89,11 @@ fn check_markup(text: &str) -> Result<()> {
     if text.matches('<').count() > 2 * SVG_ELEMENTS {
         return Err(too_many(SVG_ELEMENTS, "elements"));
     }
+    let is_path = |tag: &&str| ["path", "poly"].iter().any(|name| tag.starts_with(name));
+    let paths = text.split('<').map(|tag| tag.trim_start_matches("svg:")).filter(is_path);
+    if paths.map(|tag| tag.find('>').unwrap_or(tag.len())).sum::<usize>() > SVG_PATH_BYTES {
+        return Err(too_many(SVG_PATH_BYTES, "bytes of path data"));
+    }
     // Illustrator names a few short strings as entities. The parser lets one entity use 255 others.
     let entities = text.split('<').filter(|tag| tag.starts_with("!ENTITY"));
     let longest = entities.clone().map(str::len).max().unwrap_or(0);
@@ -224,7 +229,8 @@ fn bezier(controls: &[[f64; 3]], size: f64, line: &mut Line) {
     for chord in 1..=chords {
         // De Casteljau: interpolate between neighbours until one point is left.
         let t = chord as f64 / chords as f64;
-        let mut p = controls.to_vec();
+        let mut p = [[0.0; 3]; 4];
+        p[..=degree].copy_from_slice(controls);
         for count in (1..=degree).rev() {
             for i in 0..count {
                 p[i] = [0, 1, 2].map(|axis| (1.0 - t) * p[i][axis] + t * p[i + 1][axis]);

@@ -1,0 +1,71 @@
+//! Whether a run is too large or too long for its method. Nothing is built to find out.
+
+use super::Scene;
+use super::keys::{MOST_COUPLED_LINKS, MOST_STEPS};
+use crate::numbers::short;
+use crate::{Error, Result};
+use physics::{Refusal, Solver};
+
+/// With more rigid links than this, solving them together takes a good part of a second a step.
+const MANY_COUPLED_LINKS: usize = 5_000;
+const ONE_AT_A_TIME: &str =
+    "write solver = \"xpbd\" or \"projection\" under [run], or use fewer particles";
+
+impl Scene {
+    /// Refuses a run from the time `from` that would never end, or never fit in memory.
+    pub(crate) fn check_limits(&self, from: f64) -> Result<()> {
+        let (method, run, links) = (self.method(), self.table("run"), self.coupled_links()?);
+        let particles =
+            self.cloth_size()?.0 + self.items("particle").len() + self.items("bead").len();
+        method
+            .can_take(particles)
+            .map_err(|refusal| run.error("integrator", refusal.cause, refusal.fix))?;
+        if links > MOST_COUPLED_LINKS {
+            let cause = format!(
+                "about {links} rigid links are past the limit of {MOST_COUPLED_LINKS} that the {} solver takes together",
+                method.solver.name()
+            );
+            return Err(self.about_cloth(cause, ONE_AT_A_TIME));
+        }
+        let steps = (self.duration() - from) / method.substep();
+        if steps <= MOST_STEPS {
+            return Ok(());
+        }
+        // A flag or an event is likelier to be at fault than the scene that it changed.
+        let keys = ["dt", "substeps", "duration"];
+        let changed = keys.into_iter().find(|key| self.edits.iter().any(|edit| edit.key == *key));
+        let key = changed.or(keys.into_iter().find(|key| run.given(key).is_some()));
+        let cause =
+            format!("this run would take {} steps, past the limit of {MOST_STEPS:e}", short(steps));
+        let fix = "use a larger dt, fewer substeps or a shorter duration";
+        Err(run.error(key.unwrap_or("dt"), cause, fix))
+    }
+
+    /// A warning for a large cloth that is left with the default solver, as is easily done.
+    pub(super) fn slow_cloth(&self) -> Result<Option<Error>> {
+        let (links, solver) = (self.coupled_links()?, self.method().solver.name());
+        let cause =
+            format!("the {solver} solver takes about {links} rigid links together, which is slow");
+        Ok((links > MANY_COUPLED_LINKS).then(|| self.about_cloth(cause, ONE_AT_A_TIME)))
+    }
+
+    /// The physics' refusal of the method, pointed at the line that chose it, or else at the cloth.
+    pub(crate) fn refused(&self, Refusal { cause, fix, .. }: Refusal) -> Error {
+        let run = self.table("run");
+        match run.given("solver") {
+            Some(_) => run.error("solver", cause, fix),
+            None => self.about_cloth(cause, fix),
+        }
+    }
+
+    fn coupled_links(&self) -> Result<usize> {
+        let coupled = matches!(self.method().solver, Solver::Multiplier | Solver::Rattle);
+        if coupled { self.rigid_links() } else { Ok(0) }
+    }
+
+    /// A message that points at the cloth's size or, with no cloth, at the scene.
+    fn about_cloth(&self, cause: String, fix: impl Into<String>) -> Error {
+        let size = if self.mesh.is_some() { "mesh" } else { "particles" };
+        self.table("cloth").error(size, cause, fix)
+    }
+}
