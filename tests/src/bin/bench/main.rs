@@ -5,6 +5,7 @@
 //! To add a case, write a function that takes a [`Report`] and list it in [`CASES`].
 
 mod cloth;
+mod growth;
 mod memory;
 mod peers;
 mod report;
@@ -34,6 +35,7 @@ const CASES: &[(&str, Case)] = &[
     ("sweep", sweep::eight_runs),
     ("memory", memory::large_cloth),
     ("allocation", memory::allocation),
+    ("growth", growth::growth),
 ];
 
 fn main() -> ExitCode {

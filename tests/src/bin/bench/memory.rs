@@ -30,13 +30,21 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-/// The peak from reading the scene to writing the results.
-pub fn large_cloth(report: &mut Report) -> Outcome {
+/// The most bytes that `work` holds at once.
+pub fn peak_of(work: impl FnOnce() -> Outcome) -> Outcome<f64> {
     let before = BYTES.load(Relaxed);
     PEAK.store(before, Relaxed);
-    let run = finished(&cloth(512, "run.duration=0.05")?)?;
-    runner::report::write_json(&mut std::io::sink(), &run)?;
-    let each = (PEAK.load(Relaxed) - before) as f64 / (512.0 * 512.0);
+    work()?;
+    Ok((PEAK.load(Relaxed) - before) as f64)
+}
+
+/// The peak from reading the scene to writing the results.
+pub fn large_cloth(report: &mut Report) -> Outcome {
+    let peak = peak_of(|| {
+        let run = finished(&cloth(512, "run.duration=0.05")?)?;
+        Ok(runner::report::write_json(&mut std::io::sink(), &run)?)
+    })?;
+    let each = peak / (512.0 * 512.0);
     report.at_most("512×512: the heap's peak, for each particle", each, "bytes", 400.0);
     Ok(())
 }
