@@ -1,5 +1,8 @@
 //! What the tests share.
 
+pub mod manual;
+
+use runner::{Run, Scene, Value};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::OnceLock;
@@ -55,4 +58,20 @@ pub fn stderr(output: &Output) -> String {
 pub fn json(output: &Output) -> serde_json::Value {
     serde_json::from_slice(&output.stdout)
         .unwrap_or_else(|_| panic!("no JSON:\n{}", stderr(output)))
+}
+
+/// A built-in scene, named as `LAB/NAME`.
+pub fn scene(path: &str) -> Scene {
+    let (lab, name) = path.split_once('/').unwrap();
+    Scene::open(&root().join(format!("labs/{lab}/scenes/{name}.toml"))).unwrap()
+}
+
+/// The scene after `duration` seconds, with some keys changed.
+pub fn after(path: &str, duration: f64, changes: &[(&str, &str)]) -> Run {
+    let mut scene = scene(path);
+    changes.iter().for_each(|(key, value)| scene.set(key, Value::parse(value)).unwrap());
+    scene.set("run.duration", duration).unwrap();
+    let mut run = Run::new(&scene).unwrap();
+    run.finish().unwrap();
+    run
 }

@@ -1,22 +1,7 @@
 //! The built-in scenes: each one runs, and does what its notice and its handout say.
 
-use constraint_labs_tests::{LABS, lab, root, stdout};
-use runner::{Run, Scene, Value};
-
-fn scene(path: &str) -> Scene {
-    let (lab, name) = path.split_once('/').unwrap();
-    Scene::open(&root().join(format!("labs/{lab}/scenes/{name}.toml"))).unwrap()
-}
-
-/// The scene after `duration` seconds, with some keys changed.
-fn after(path: &str, duration: f64, changes: &[(&str, &str)]) -> Run {
-    let mut scene = scene(path);
-    changes.iter().for_each(|(key, value)| scene.set(key, Value::parse(value)).unwrap());
-    scene.set("run.duration", duration).unwrap();
-    let mut run = Run::new(&scene).unwrap();
-    run.finish().unwrap();
-    run
-}
+use constraint_labs_tests::{LABS, after, lab, root, scene, stdout};
+use runner::{Run, Scene};
 
 fn strain(run: &Run) -> [f64; 2] {
     run.system().cloth.as_ref().unwrap().strain(&run.system().particles.x)
