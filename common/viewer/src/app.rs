@@ -157,7 +157,9 @@ impl App {
             Input::Key(Key::Escape) if self.dialog.is_some() => self.dialog = None,
             Input::Control(_) if self.dialog.is_none() => self.shortcut(input),
             _ if !free => {}
+            Input::Key(Key::Escape) if self.study.is_open() => self.study.escape(),
             Input::Key(Key::Escape) => self.stage.message = None,
+            Input::Key(Key::Return) if self.study.is_open() => self.study.entered = true,
             Input::Key(Key::Left | Key::Right | Key::Up | Key::Down | Key::Return) => {
                 self.point(context, input)
             }

@@ -122,7 +122,7 @@ fn show(app: &mut App, [width, height]: [u32; 2]) -> Result<(), WindowError> {
             app.leave_for(Next::Open(path));
         }
         // egui sees an event a frame late, and may need a few more to settle.
-        if screen.listen() | watcher.reload_if_edited(app)
+        if screen.listen(app) | watcher.reload_if_edited(app)
             || app.is_busy()
             || app.stage.needs_framing
         {

@@ -52,6 +52,8 @@ pub(crate) struct Study {
     chart: Option<&'static str>,
     /// The report's files, while they are being drawn.
     files: Option<Later<Result<Files>>>,
+    /// Enter has been pressed, which starts it.
+    pub entered: bool,
 }
 
 impl Study {
@@ -60,6 +62,18 @@ impl Study {
         if !self.is_busy() {
             *self =
                 Self { form: Some(Form::new(scene, find_dt, self.form.take())), ..Self::default() };
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.form.is_some()
+    }
+
+    /// Cancels the work if there is any, and otherwise closes.
+    pub fn escape(&mut self) {
+        match &self.stage {
+            Stage::Working(Working(job)) => job.cancel(),
+            _ => *self = Self::default(),
         }
     }
 
@@ -128,10 +142,10 @@ impl Study {
         if form.find_dt != was_search {
             self.stage = Stage::Idle;
         }
-        let (mut start, mut wish) = (false, None);
+        let (mut start, mut wish) = (std::mem::take(&mut self.entered) && !busy, None);
         ui.horizontal(|ui| match &self.stage {
             Stage::Working(Working(job)) => {
-                if ui.button("Cancel").clicked() {
+                if ui.button("Cancel (Esc)").clicked() {
                     job.cancel();
                 }
                 let progress = job.progress();
@@ -139,7 +153,7 @@ impl Study {
             }
             Stage::Planning(_) => drop(ui.spinner()),
             stage => {
-                start = ui.add_enabled(!busy, egui::Button::new("Start")).clicked();
+                start |= ui.add_enabled(!busy, egui::Button::new("Start (Enter)")).clicked();
                 let Stage::Finished(report) = stage else { return };
                 if let Some(dt) = report.dt
                     && ui.button(format!("Use this dt: {} s", runner::numbers::short(dt))).clicked()

@@ -18,6 +18,7 @@ pub(crate) struct Screen {
     pub window: Window,
     translator: Translator,
     inputs: Vec<Input>,
+    select_all: bool,
 }
 
 impl Screen {
@@ -28,16 +29,27 @@ impl Screen {
         window.set_tonemap(Tonemap::None);
         window.rebind_close_key(None);
         Theme::install_fonts(window.egui_context());
-        Self { window, translator: Translator::default(), inputs: Vec::new() }
+        Self { window, translator: Translator::default(), inputs: Vec::new(), select_all: false }
     }
 
     /// Collects the events that have come in, and returns whether there were any.
-    pub fn listen(&mut self) -> bool {
+    pub fn listen(&mut self, app: &App) -> bool {
+        let typing = app.dialog.is_some() || self.window.egui_context().egui_wants_keyboard_input();
         let (scale, mut any) = (self.window.scale_factor(), false);
         for mut event in self.window.events().iter() {
-            // The app decides when to close, as it may have to ask first.
-            event.inhibited = event.value == WindowEvent::Close;
             self.translator.translate(event.value, scale, &mut self.inputs);
+            event.inhibited = match event.value {
+                // The app decides when to close, as it may have to ask first.
+                WindowEvent::Close => true,
+                // kiss3d would type the letter of a shortcut into a text field, and would miss a
+                // Ctrl that is up again before the next frame.
+                WindowEvent::Char(_) => self.translator.control || !typing,
+                WindowEvent::Key(Key::A, Action::Press, _) if self.translator.control => {
+                    self.select_all = true;
+                    true
+                }
+                _ => false,
+            };
             any = true;
         }
         any
@@ -45,7 +57,17 @@ impl Screen {
 
     pub async fn frame(&mut self, app: &mut App) {
         let inputs = std::mem::take(&mut self.inputs);
-        self.window.draw_ui(|context| app.frame(context, &inputs));
+        let select_all = std::mem::take(&mut self.select_all).then_some(egui::Event::Key {
+            key: egui::Key::A,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers: egui::Modifiers::COMMAND,
+        });
+        self.window.draw_ui(|context| {
+            context.input_mut(|input| input.events.extend(select_all));
+            app.frame(context, &inputs);
+        });
         let [r, g, b, _] = app.theme.paper().to_array().map(|c| (f32::from(c) / 255.0).powf(2.2));
         self.window.set_background_color(Color::new(r, g, b, 1.0));
         self.window.render(None, None, None, None, Some(&mut app.picture), None).await;

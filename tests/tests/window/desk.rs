@@ -2,7 +2,7 @@
 
 use constraint_labs_tests::{json, lab};
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -84,7 +84,7 @@ impl Desk {
 
     /// Replaces the text of the field that has the focus, and presses Enter.
     pub fn enter(&self, text: &str) {
-        self.xdo("keydown ctrl key a sleep 0.5 keyup ctrl");
+        self.keys("ctrl+a");
         self.xdo(&format!("type --delay 30 {text}"));
         self.keys("Return");
     }
@@ -140,7 +140,11 @@ impl Desk {
         let start = Instant::now();
         while !done(self) {
             assert!(self.is_running() || done(self), "the lab ended while we waited for {what}");
-            assert!(start.elapsed().as_secs() < 60, "gave up waiting for {what}");
+            if start.elapsed().as_secs() >= 30 {
+                let picture = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{what}.xwd"));
+                std::fs::copy(self.path("Xvfb_screen0"), &picture).unwrap();
+                panic!("gave up waiting for {what}; the screen is in {}", picture.display());
+            }
             pause(0.1);
         }
     }

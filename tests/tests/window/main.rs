@@ -4,7 +4,7 @@
 
 mod desk;
 
-use constraint_labs_tests::{LABS, lab, stderr, stdout};
+use constraint_labs_tests::{LABS, json, lab, stderr, stdout};
 use desk::*;
 
 const PENDULUM: &str =
@@ -233,6 +233,56 @@ fn variants_run_side_by_side_and_the_exports_match_a_replay() {
         desk.save("rewound.toml").items("event").is_empty(),
         "rewinding to the start drops what was done later"
     );
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn studies_run_beside_the_scene_and_can_be_cancelled() {
+    let scene = PENDULUM.replace("duration = 0.1", "duration = 1\nintegrator = 'euler'");
+    let mut desk = Desk::open("linkage", Some(&scene));
+    let has_chart = |desk: &mut Desk| desk.find([300, 230, 1090, 480], blue).len() > 300;
+    desk.keys("d");
+    desk.keys("Return");
+    desk.wait_for("the chart of steps", has_chart);
+    desk.click([340, 134]);
+    desk.wait_for("the study to close", |desk| !has_chart(desk));
+    let found = lab("linkage").args(["find-dt", "--json"]).arg(desk.path("scene.toml")).output();
+    let dt = desk.save("found.toml").method().dt;
+    assert_eq!(json(&found.unwrap())["dt"], dt);
+
+    // This sweep would take minutes.
+    let mut desk = Desk::open("linkage", Some(&PENDULUM.replace("= 0.1", "= 2e4")));
+    let working = |desk: &mut Desk| {
+        desk.find([310, 198, 400, 210], |[r, _, b]| r < 170 && b > 240).len() > 20
+    };
+    desk.keys("w");
+    desk.keys("Return");
+    desk.wait_for("the progress bar", working);
+    let before = desk.find([256, 230, 880, 600], orange);
+    desk.wait_for("the pendulum to swing on", |desk| {
+        desk.find([256, 230, 880, 600], orange) != before
+    });
+    desk.keys("Escape");
+    desk.wait_for("the sweep to stop", |desk| !working(desk));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_key_that_opens_a_dialog_is_not_typed_into_it() {
+    let mut desk = Desk::open("linkage", Some(PENDULUM));
+    desk.keys("v");
+    desk.wait_for("the dialog", |desk| desk.has_dialog());
+    pause(0.6);
+    desk.xdo("type verlet");
+    desk.keys("Return");
+    desk.wait_for("the dialog to go", |desk| !desk.has_dialog());
+    desk.keys("ctrl+s");
+    desk.wait_for("the file dialog", |desk| desk.has_dialog());
+    pause(0.6);
+    desk.keys("Return");
+    desk.wait_for("the save", |desk| !desk.has_dialog());
+    let saved = runner::Scene::open(&desk.path("scene.toml")).unwrap();
+    assert_eq!(saved.variants().unwrap()[0].1.method().name(), "verlet");
 }
 
 #[test]

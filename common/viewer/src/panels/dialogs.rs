@@ -107,6 +107,7 @@ impl App {
                 None => lines.push((key_name(key), what.into())),
             }
         }
+        ui.set_width((760.0 * self.theme.scale).min(ui.ctx().content_rect().width() - 40.0));
         ui.heading("Keys");
         let (left, right) = lines.split_at(lines.len().div_ceil(2));
         egui::ScrollArea::both()
