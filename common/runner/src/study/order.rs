@@ -128,9 +128,14 @@ pub(super) fn measure(runs: &[&Outcome], reference: &Outcome, twin: &Outcome) ->
     };
     let stretches = (lost..=doubtful).map(|skip| &tracking[skip..]).filter(believable);
     let mut fits = stretches.filter_map(|points| fit::straight(points, fit));
-    let exact =
-        fit(&all).filter(|fit| all.len() >= 3 && fit.wobble <= 0.05 && sensitivity.is_none());
-    if let Some(fit) = fits.find(Fit::shrinks).or(exact.filter(Fit::shrinks)) {
+    let finest = (3..=all.len()).rev().filter_map(|count| fit(&all[..count]));
+    let mut exact =
+        finest.filter(|fit| fit.wobble <= 0.05 && fit.shrinks() && sensitivity.is_none());
+    let best = match tracking.len() {
+        0..=2 => exact.next().or_else(|| fits.find(Fit::shrinks)),
+        _ => fits.find(Fit::shrinks).or_else(|| exact.next()),
+    };
+    if let Some(fit) = best {
         let [from, to] = fit.range.map(short);
         let mut reason = format!("from dt = {to} down to {from} s");
         if all.iter().filter(|point| (fit.range[0]..=fit.range[1]).contains(&point[0])).count() < 3
