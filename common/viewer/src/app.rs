@@ -204,15 +204,32 @@ impl App {
     fn lay_out(&mut self, context: &egui::Context, window: Rect) {
         let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(window);
         let root = &mut egui::Ui::new(context.clone(), egui::Id::new("window"), builder);
-        let scale = self.theme.scale;
         // Below this size there is no room for anything, and panels would get negative sizes.
         if window.width() < 200.0 || window.height() < 200.0 {
             self.picture.solid.clear();
             self.picture.clear.clear();
             return;
         }
+        self.panels(root, window);
+        self.view(root);
+        self.dialogs(context);
+        match self.study.show(context, self.lab) {
+            Some(crate::study::Wish::UseDt(dt)) => {
+                self.stage.set("run.dt", dt);
+                self.obey(Command::Reset);
+            }
+            Some(crate::study::Wish::Save(files)) => self.choose_folder(files),
+            None => {}
+        }
+    }
+
+    fn panels(&mut self, root: &mut egui::Ui, window: Rect) {
+        #[cfg(target_arch = "wasm32")]
+        if crate::web::is_upright(window.size()) {
+            return self.upright_panels(root, window);
+        }
         Panel::top("top").show(root, |ui| self.top_bar(ui));
-        let left = (252.0 * scale).min(0.3 * window.width());
+        let left = (252.0 * self.theme.scale).min(0.3 * window.width());
         Panel::left("controls")
             .resizable(false)
             .exact_size(left)
@@ -227,15 +244,5 @@ impl App {
             .show_separator_line(false)
             .show(root, |ui| self.mode_line(ui));
         Panel::bottom("notes").resizable(false).show(root, |ui| self.notes(ui));
-        self.view(root);
-        self.dialogs(context);
-        match self.study.show(context, self.lab) {
-            Some(crate::study::Wish::UseDt(dt)) => {
-                self.stage.set("run.dt", dt);
-                self.obey(Command::Reset);
-            }
-            Some(crate::study::Wish::Save(files)) => self.choose_folder(files),
-            None => {}
-        }
     }
 }

@@ -71,8 +71,12 @@ impl App {
         self.stage.report(done);
     }
 
-    /// One run's energies, or each variant's total, with the numerical error beneath.
     pub(crate) fn export_plot(&mut self, path: &Path) -> Result<()> {
+        self.deliver(path, &figure::encode(path, &self.energy_figures())?)
+    }
+
+    /// One run's energies, or each variant's total, with the numerical error beneath.
+    pub(crate) fn energy_figures(&self) -> Vec<Figure> {
         let lanes = &self.stage.session.lanes;
         let mut panels: Vec<Figure> = report::figures(&lanes[0].run, &lanes[0].trace);
         for (panel, channel) in
@@ -85,11 +89,14 @@ impl App {
                 panel.series.push(series);
             }
         }
-        self.deliver(path, &figure::encode(path, &panels)?)
+        panels
     }
 
     /// Writes a file for the user, and says so.
     pub(crate) fn deliver(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
+        #[cfg(target_arch = "wasm32")]
+        crate::web::download(path, bytes)?;
+        #[cfg(not(target_arch = "wasm32"))]
         runner::files::write(path, bytes)?;
         self.stage.message = Some(Message::Note(format!("Saved {}.", path.display())));
         Ok(())

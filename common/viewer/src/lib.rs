@@ -24,6 +24,8 @@ mod study;
 mod theme;
 pub mod tools;
 mod view;
+#[cfg(target_arch = "wasm32")]
+mod web;
 #[cfg(not(target_arch = "wasm32"))]
 mod window;
 
@@ -36,6 +38,8 @@ pub use panels::controls::{number_field, row};
 pub use stage::{ClothView, Look, Plot, Stage};
 pub use theme::{Theme, maths};
 pub use tools::Tool;
+#[cfg(target_arch = "wasm32")]
+pub use web::in_page;
 
 /// What one lab adds to the window. Every method has a default.
 pub trait Tools {

@@ -1,12 +1,16 @@
 //! Choosing a file. The dialog is drawn in the window, so it needs nothing from the desktop.
+//! In a browser it asks only for a name, and the file is a download.
 
 use super::dialogs::{Dialog, Next};
 use crate::Theme;
 use crate::app::App;
+#[cfg(not(target_arch = "wasm32"))]
 use crate::stage::Message;
 use egui::Ui;
 use runner::{Error, Result};
 use std::path::{Path, PathBuf};
+
+const IN_BROWSER: bool = cfg!(target_arch = "wasm32");
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Purpose {
@@ -40,6 +44,7 @@ impl Purpose {
             Self::Save => ("Save the scene, with what was done by hand", "Save", &["toml"]),
             Self::Plot => ("Export the plot, as .svg or .png", "Export", &["svg", "png"]),
             Self::Data => ("Export the data", "Export", &["csv"]),
+            Self::Report if IN_BROWSER => ("Save the report", "Save", &["zip"]),
             Self::Report => ("Save the report in a new folder", "Save", &[]),
         }
     }
@@ -61,17 +66,49 @@ impl Chooser {
         self.entries.sort_by_key(|name| (!name.ends_with('/'), name.to_lowercase()));
         self.folder = folder;
     }
+
+    /// Lists the folder. Returns whether a file was double-clicked, and any folder to go into.
+    fn list(&mut self, ui: &mut Ui) -> (bool, Option<PathBuf>) {
+        ui.add(
+            egui::Label::new(egui::RichText::new(self.folder.display().to_string()).weak())
+                .truncate(),
+        );
+        let (mut go, mut enter) = (false, None);
+        egui::ScrollArea::vertical()
+            .auto_shrink(false)
+            .max_height(220.0)
+            .min_scrolled_height(220.0)
+            .show(ui, |ui| {
+                if ui.selectable_label(false, "../ (up)").clicked() {
+                    enter = self.folder.parent().map(PathBuf::from);
+                }
+                for entry in &self.entries {
+                    let line = ui.selectable_label(*entry == self.name, entry);
+                    if line.clicked() && entry.ends_with('/') {
+                        enter = Some(self.folder.join(entry.trim_end_matches('/')));
+                    } else if line.clicked() {
+                        self.name.clone_from(entry);
+                        go = line.double_clicked();
+                    }
+                }
+            });
+        (go, enter)
+    }
 }
 
 impl App {
     pub(crate) fn choose_file(&mut self, purpose: Purpose) {
         self.end_drag();
+        #[cfg(target_arch = "wasm32")]
+        if purpose == Purpose::Open {
+            return crate::web::ask_for_scene();
+        }
         let path = Path::new(self.stage.session.scene.name());
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let name = match (purpose, purpose.words().2.first()) {
             (Purpose::Open, _) => String::new(),
+            (Purpose::Report, _) | (_, None) => format!("{stem}-report"),
             (_, Some(extension)) => format!("{stem}.{extension}"),
-            (_, None) => format!("{stem}-report"),
         };
         let own = self
             .stage
@@ -107,31 +144,9 @@ impl App {
         let (title, verb, extensions) = chooser.purpose.words();
         ui.set_width((460.0 * self.theme.scale).min(ui.ctx().content_rect().width() - 40.0));
         ui.heading(title);
-        ui.add(
-            egui::Label::new(egui::RichText::new(chooser.folder.display().to_string()).weak())
-                .truncate(),
-        );
-        let (mut go, mut enter) = (false, None);
-        egui::ScrollArea::vertical()
-            .auto_shrink(false)
-            .max_height(220.0)
-            .min_scrolled_height(220.0)
-            .show(ui, |ui| {
-                if ui.selectable_label(false, "../ (up)").clicked() {
-                    enter = chooser.folder.parent().map(PathBuf::from);
-                }
-                for entry in &chooser.entries {
-                    let line = ui.selectable_label(*entry == chooser.name, entry);
-                    if line.clicked() && entry.ends_with('/') {
-                        enter = Some(chooser.folder.join(entry.trim_end_matches('/')));
-                    } else if line.clicked() {
-                        chooser.name.clone_from(entry);
-                        go = line.double_clicked();
-                    }
-                }
-            });
+        let (mut go, mut enter) = if IN_BROWSER { (false, None) } else { chooser.list(ui) };
         let mut field = egui::TextEdit::singleline(&mut chooser.name)
-            .hint_text("a name, or a whole path")
+            .hint_text(if IN_BROWSER { "a name" } else { "a name, or a whole path" })
             .desired_width(f32::INFINITY)
             .show(ui);
         go |= field.response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
@@ -190,6 +205,9 @@ impl App {
             Purpose::Open => self.leave_for(Next::Open(path.into())),
             Purpose::Plot => self.export_plot(path)?,
             Purpose::Data => self.export_data(path)?,
+            #[cfg(target_arch = "wasm32")]
+            Purpose::Report => self.deliver(path, &crate::web::zip(&chooser.report))?,
+            #[cfg(not(target_arch = "wasm32"))]
             Purpose::Report => {
                 std::fs::create_dir_all(path)
                     .map_err(|fault| runner::files::write_error(path, &fault))?;
@@ -200,14 +218,20 @@ impl App {
                     Some(Message::Note(format!("Saved the report in {}.", path.display())));
             }
             Purpose::Save => {
-                self.stage.session.recording()?.save(path)?;
-                // The record stays apart from the scene, so that Reset can still drop it.
-                self.stage.session.scene = self.stage.session.scene.moved_to(path)?;
+                self.save_scene(path)?;
                 (self.stage.unsaved, self.just_saved) = (false, true);
-                self.stage.message = Some(Message::Note(format!("Saved {}.", path.display())));
                 chooser.then.clone().into_iter().for_each(|next| self.go_to(next));
             }
         }
+        Ok(())
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    fn save_scene(&mut self, path: &Path) -> Result<()> {
+        self.stage.session.recording()?.save(path)?;
+        // The record stays apart from the scene, so that Reset can still drop it.
+        self.stage.session.scene = self.stage.session.scene.moved_to(path)?;
+        self.stage.message = Some(Message::Note(format!("Saved {}.", path.display())));
         Ok(())
     }
 }

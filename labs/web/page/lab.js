@@ -1,0 +1,60 @@
+// Fetches the labs, with progress, and starts this page's. All the rest is Rust.
+"use strict";
+
+/** @param {string} id */
+function element(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * The file at `address`, which should be `total` bytes long.
+ * @param {string} address
+ * @param {number} total
+ * @returns {Promise<Blob>}
+ */
+async function download(address, total) {
+  const response = await fetch(address);
+  if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+  const reader = response.body.getReader();
+  const pieces = [];
+  let received = 0;
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+    pieces.push(piece.value);
+    received += piece.value.length;
+    const [now, all] = [received, total].map((bytes) => (bytes / 1e6).toFixed(1));
+    element("load").setAttribute("value", String(received / total));
+    element("loaded").textContent = `Loading the labs: ${now} of ${all} MB.`;
+  }
+  if (received !== total) throw new Error("the download is incomplete, or from another build");
+  return new Blob(pieces);
+}
+
+/** @returns {Promise<void>} */
+async function start() {
+  if (location.protocol === "file:") {
+    throw new Error(
+      "Browsers run the labs only from a web server. To try them here, run: cargo site --serve",
+    );
+  }
+  if (typeof WebAssembly === "undefined" || typeof DecompressionStream === "undefined") {
+    throw new Error("This browser is too old for the labs, or has WebAssembly switched off.");
+  }
+  element("loading").hidden = false;
+  const { lab = "", download: address = "", bytes } = element("lab").dataset;
+  const packed = await download(address, Number(bytes)).catch((fault) => {
+    throw new Error(`The labs could not be loaded (${fault.message}). Reload the page.`);
+  });
+  try {
+    const module = new Response(packed.stream().pipeThrough(new DecompressionStream("gzip")));
+    await wasm_bindgen({ module_or_path: await module.arrayBuffer() });
+    wasm_bindgen.start(lab);
+  } catch (cause) {
+    const fix = "Reload the page, or try a current browser.";
+    throw new Error(`The labs could not be started (${cause}). ${fix}`, { cause });
+  }
+}
+
+start().catch((fault) => {
+  element("loading").hidden = true;
+  element("fault").textContent = fault.message;
+});

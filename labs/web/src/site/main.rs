@@ -1,0 +1,109 @@
+//! `cargo site`: builds the labs and the manual as a static web site. `docs/web.md` is its manual.
+
+mod manual;
+mod module;
+mod pages;
+mod serve;
+mod source;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// A message that says what went wrong and what to do.
+type Result<T> = std::result::Result<T, String>;
+
+/// The contents of the site's files, by their path in it.
+type Site = BTreeMap<String, Vec<u8>>;
+
+const USAGE: &str = "\
+Builds the labs and the manual as a static web site, in target/site.
+
+Usage: cargo site [--serve] [--quick]
+
+  --serve   Then serve it to this computer only, to try it out
+  --quick   Leave the code unoptimised: sooner built, but larger and slower";
+
+fn main() -> ExitCode {
+    let (mut serve, mut quick) = (false, false);
+    for argument in std::env::args_os().skip(1) {
+        match &*argument.to_string_lossy() {
+            "--serve" => serve = true,
+            "--quick" => quick = true,
+            "--help" | "-h" => {
+                println!("{USAGE}");
+                return ExitCode::SUCCESS;
+            }
+            other => {
+                eprintln!("error: there is no option {other}\n\n{USAGE}");
+                return ExitCode::from(2);
+            }
+        }
+    }
+    let done = build(quick).and_then(|folder| if serve { try_out(folder) } else { Ok(()) });
+    done.map_err(|message| eprintln!("error: {message}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// The top of the repository.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this package is labs/web")
+}
+
+/// The file at `path` in the repository.
+fn read(path: &str) -> Result<Vec<u8>> {
+    std::fs::read(root().join(path)).map_err(|fault| format!("{path} could not be read: {fault}"))
+}
+
+/// The same as text, however an editor on Windows has saved it.
+fn read_text(path: &str) -> Result<String> {
+    let text = String::from_utf8(read(path)?).map_err(|_| format!("save {path} as UTF-8"))?;
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+}
+
+fn build(quick: bool) -> Result<PathBuf> {
+    let target = root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
+    let module = module::build(&target, quick)?;
+    let mut site = Site::new();
+    pages::add(&mut site, &module)?;
+    for warning in manual::add(&mut site)? {
+        eprintln!("warning: {warning}");
+    }
+    let folder = target.join("site");
+    write(&site, &folder).map_err(|fault| {
+        let folder = folder.display();
+        format!(
+            "{folder} could not be written: {fault}\nClose whatever is using it, and try again."
+        )
+    })?;
+    let megabytes = module.download.len() as f64 / 1e6;
+    println!("The site is in {}. The labs' download is {megabytes:.2} MB.", folder.display());
+    if quick {
+        println!("Build it without --quick before you publish it.");
+    }
+    Ok(folder)
+}
+
+/// Replaces the folder, so that a page which has gone from the manual goes from the site.
+fn write(site: &Site, folder: &Path) -> std::io::Result<()> {
+    if folder.exists() {
+        std::fs::remove_dir_all(folder)?;
+    }
+    for (name, bytes) in site {
+        let path = folder.join(name);
+        std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        std::fs::write(path, bytes)?;
+    }
+    Ok(())
+}
+
+fn try_out(folder: PathBuf) -> Result<()> {
+    let failed = |fault| format!("the site is built, but could not be served: {fault}");
+    // Port 0 is any that is free.
+    let listener = std::net::TcpListener::bind("127.0.0.1:8000")
+        .or_else(|_| std::net::TcpListener::bind("127.0.0.1:0"))
+        .map_err(failed)?;
+    println!("Open http://{}/ in a browser. Ctrl+C stops.", listener.local_addr().map_err(failed)?);
+    serve::serve(&listener, &folder);
+    Ok(())
+}
