@@ -11,11 +11,13 @@ pub(crate) struct Pointer {
     drag: Option<Button>,
     /// Whether the arrow keys moved it last, so that it has to be drawn.
     by_keys: bool,
+    /// The part of the window that the panels left free in the last frame, and the whole of it.
+    room: Option<[Rect; 2]>,
 }
 
 impl App {
     pub(crate) fn point(&mut self, context: &egui::Context, input: Input) {
-        let area = self.stage.camera.area;
+        let area = self.pointer.room.map_or(self.stage.camera.area, |[free, _]| free);
         let covered = |at| {
             context.layer_id_at(at).is_some_and(|layer| layer.order != egui::Order::Background)
         };
@@ -90,7 +92,15 @@ impl App {
             return;
         }
         let resized = (stage.camera.area.size() - area.size()).abs().max_elem() > 0.5;
-        stage.camera.area = area;
+        // Notes come and go beneath the view. The scene must not jump from under the pointer.
+        let window = ui.ctx().content_rect();
+        let before = self.pointer.room.replace([area, window]);
+        let same = before.is_some_and(|[free, whole]| {
+            whole == window && free.right_top() == area.right_top() && free.left() == area.left()
+        });
+        if stage.needs_framing || !same {
+            stage.camera.area = area;
+        }
         if stage.needs_framing {
             let from =
                 stage.session.scene.table("view").vector("from").unwrap_or(stage.room.usual_view());

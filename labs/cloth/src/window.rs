@@ -83,7 +83,9 @@ impl Tools for ClothTools {
             cloth.strain(&stage.system().particles.x).map(|strain| percent(Some(strain)));
         let pieces =
             if self.pieces.0 == 1 { "1 piece".into() } else { format!("{} pieces", self.pieces.0) };
+        let lowest = 1e3 * stage.system().bounds()[0].z;
         vec![
+            ("lowest point".into(), format!("z = {lowest:.2} mm")),
             ("strain".into(), format!("{mean} mean, {most} greatest")),
             ("links".into(), format!("{} in {pieces}", self.pieces.1)),
         ]

@@ -253,7 +253,7 @@ fn studies_run_beside_the_scene_and_can_be_cancelled() {
     // This sweep would take minutes.
     let mut desk = Desk::open("linkage", Some(&PENDULUM.replace("= 0.1", "= 2e4")));
     let working = |desk: &mut Desk| {
-        desk.find([310, 198, 400, 210], |[r, _, b]| r < 170 && b > 240).len() > 20
+        desk.find([285, 196, 400, 212], |[r, _, b]| r < 170 && b > 240).len() > 20
     };
     desk.keys("w");
     desk.keys("Return");

@@ -36,8 +36,7 @@ pub(crate) fn scene(stage: &Stage, canvas: &mut Canvas) {
         joints::draw(stage, &lane.run, system, k == 0, ghost, canvas);
         particles(system, ghost, canvas);
         if stage.session.lanes.iter().any(|lane| lane.beside != Vec3::zeros()) {
-            let [low, high] = system.bounds();
-            let top = Vec3::new((low.x + high.x) / 2.0, (low.y + high.y) / 2.0, high.z);
+            let top = label_place(system);
             canvas.label(top, &lane.name, canvas.theme.series(k));
         }
         if ghost.is_none() {
@@ -51,6 +50,17 @@ pub(crate) fn scene(stage: &Stage, canvas: &mut Canvas) {
     if stage.look.arrows && stage.system().cloth.is_none() && !stage.run().diverged() {
         arrows(stage, canvas);
     }
+}
+
+/// The middle of the pins that it hangs from, or else of the top of its bounds.
+fn label_place(system: &System) -> Vec3 {
+    let ([low, high], particles) = (system.bounds(), &system.particles);
+    let pins = || (0..particles.len()).filter(|&i| particles.is_pinned(i)).map(|i| particles.x[i]);
+    let middle = match pins().count() {
+        0 => (low + high) / 2.0,
+        count => pins().sum::<Vec3>() / count as f64,
+    };
+    Vec3::new(middle.x, middle.y, high.z)
 }
 
 /// An exploded system with its particles drawn back to the edge of the room, so that the wreck can
