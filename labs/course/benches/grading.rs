@@ -1,11 +1,12 @@
 //! Times a student's wait for a verdict, and the grading of 100 submissions of four exercises.
 //!
-//! `cargo bench -p course --profile dev --no-default-features`
+//! `cargo bench -p course --bench grading --profile dev`
 
 use std::error::Error;
 use std::fs;
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 const COURSE: &str = env!("CARGO_MANIFEST_DIR");
@@ -49,27 +50,64 @@ fn submission(student: usize, k: usize) -> Outcome<String> {
     Ok(format!("{text}// Student {student}\n"))
 }
 
+/// Writes an assignment that takes these exercises from the whole course.
+fn assign<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) -> Outcome<()> {
+    let entries: String = names.map(|name| format!("[[exercise]]\nname = '{name}'\n")).collect();
+    Ok(fs::write(folder.join("course.toml"), format!("from = '{COURSE}/course.toml'\n{entries}"))?)
+}
+
+/// Saves each exercise of the course in turn under `course watch`, and waits for its verdict.
+fn verdicts(room: &Path) -> Outcome<()> {
+    let course = fs::read_to_string(format!("{COURSE}/course.toml"))?;
+    let names = course.lines().filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"'));
+    assign(room, names.clone())?;
+    timed(room, "id s1")?;
+    let mut watch = Command::new(env!("CARGO_BIN_EXE_course"));
+    watch.arg("watch").current_dir(room).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut watch = watch.spawn()?;
+    let mut lines = BufReader::new(watch.stdout.take().ok_or("no pipe")?).lines();
+    let mut wait_for = |start: &str| {
+        let found = lines.by_ref().map_while(Result::ok).find(|line| line.starts_with(start));
+        found.ok_or(format!("`course watch` ended before it said {start}"))
+    };
+    wait_for("Watching")?;
+    let mut save = |name: &str, extension: &str, text: &str| -> Outcome<f64> {
+        let start = Instant::now();
+        fs::write(room.join(format!("exercises/{name}.{extension}")), text)?;
+        wait_for(&format!("{name}: "))?;
+        Ok(start.elapsed().as_secs_f64())
+    };
+    let mut times = Vec::new();
+    for name in names {
+        let seconds = match fs::read_to_string(format!("{COURSE}/solutions/{name}.rs")) {
+            Ok(solution) => save(name, "rs", &solution)?,
+            Err(_) => save(name, "toml", "answer = 1")?,
+        };
+        times.push((seconds, name));
+    }
+    println!("first verdict, which also builds the kit: {:.2} s", times.remove(0).0);
+    times.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (median, (slowest, name)) = (times[times.len() / 2].0, times[times.len() - 1]);
+    println!("later verdicts: median {median:.2} s, slowest {slowest:.2} s ({name})");
+    println!("verdict on an endless loop: {:.2} s", save("rk4", "rs", &submission(2, 0)?)?);
+    watch.stdin.take().ok_or("no pipe")?.write_all(b"q\n")?;
+    watch.wait()?;
+    Ok(())
+}
+
 fn main() -> Outcome<()> {
     // `cargo test --all-targets` runs this too, without the flag.
     if !std::env::args().any(|argument| argument == "--bench") {
         return Ok(());
     }
+    verdicts(tempfile::tempdir()?.path())?;
     let room = tempfile::tempdir()?;
     let room = room.path();
-    let entries: String =
-        EXERCISES.iter().map(|one| format!("[[exercise]]\nname = '{}'\n", one.0)).collect();
-    fs::write(room.join("course.toml"), format!("from = '{COURSE}/course.toml'\n{entries}"))?;
-    timed(room, "list")?;
-    for (k, (name, ..)) in EXERCISES.iter().enumerate() {
-        fs::copy(
-            format!("{COURSE}/solutions/{name}.rs"),
-            room.join(format!("exercises/{name}.rs")),
-        )?;
-        let kit = if k == 0 { ", which also builds the kit" } else { "" };
-        println!("check {name}{kit}: {:.2} s", timed(room, &format!("check {name}"))?.0);
-        for student in 0..STUDENTS {
-            let folder = room.join(format!("in/student-{student}"));
-            fs::create_dir_all(&folder)?;
+    assign(room, EXERCISES.iter().map(|exercise| exercise.0))?;
+    for student in 0..STUDENTS {
+        let folder = room.join(format!("in/student-{student}"));
+        fs::create_dir_all(&folder)?;
+        for (k, (name, ..)) in EXERCISES.iter().enumerate() {
             fs::write(folder.join(format!("{name}.rs")), submission(student, k)?)?;
         }
     }
