@@ -37,7 +37,9 @@ pub fn step(world: &mut World) {
         let mut forces = now.forces();
         for wire in &now.wires {
             let (i, wire) = (wire.bead, wire.near(now.x[wire.bead]));
-            let bend = centripetal(now.v[i], wire.tangent, wire.curvature, now.mass[i]);
+            // The wire is described by an uneven u: the distance has s′ = 0.8 and s″ = 0.1.
+            let (r1, r2) = (0.8 * wire.tangent, 0.1 * wire.tangent + 0.64 * wire.curvature);
+            let bend = centripetal(now.v[i], r1, r2, now.mass[i]);
             forces.f[i] = wire.along(forces.f[i]) + bend;
         }
         forces

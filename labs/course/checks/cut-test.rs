@@ -77,6 +77,16 @@ pub fn step(world: &mut World) {
         }
     }
     world.advance(&World::forces);
+    // A weight that reaches the floor stops there.
+    let floor = world.walls[0];
+    for i in 0..world.x.len() {
+        let lift = -floor.gap(world.x[i]) * floor.normal;
+        if floor.gap(world.x[i]) < 0.0 {
+            world.lost +=
+                world.mass[i] * (0.5 * world.v[i].norm_squared() + world.gravity.dot(&lift));
+            (world.x[i], world.v[i]) = (world.x[i] + lift, Vec3::zeros());
+        }
+    }
 }
 
 pub fn lines(world: &World) -> Vec<Vec<Vec3>> {

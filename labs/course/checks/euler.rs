@@ -13,7 +13,10 @@ fn old_slopes(trial: &mut Trial) -> Outcome {
     let omega_dt = trial.between(0.2, 0.9);
     given!(trial, omega_dt);
     let growth = area_growth(trial, STEP, omega_dt);
-    let mistakes = [(1.0, "one update uses the result of the other: that is symplectic Euler")];
+    let mistakes = [
+        (1.0, "one update uses the result of the other: that is symplectic Euler"),
+        (1.0 + omega_dt.powi(2) / 2.0, "x follows only its slope v: leave out the term ½ a dt²"),
+    ];
     trial.expect("an oscillator's gain in one step", growth, 1.0 + omega_dt.powi(2), &mistakes)?;
 
     let (t, dt, x, v, push) = (trial.factor(), 0.1, trial.vector(), trial.vector(), trial.vector());

@@ -20,20 +20,25 @@ fn deformed(trial: &mut Trial, columns: [Vec3; 2]) -> ([Vec3; 3], f64, [Vec3; 3]
 
 /// Stretching by s along one direction is the strain (s² − 1)/2 along it, and none across.
 fn stretched(trial: &mut Trial) -> Outcome {
-    let ([u, w, _], s, mu, lambda) =
-        (trial.frame(), trial.factor(), trial.factor(), trial.factor());
-    let (rest, area, x) = deformed(trial, [s * u, w]);
-    given!(trial, rest, x, mu, lambda);
-    let (found, wanted) =
-        (energy(rest, x, mu, lambda), area * (mu + lambda / 2.0) * (s * s - 1.0).powi(2) / 4.0);
-    let mistakes = [
-        (-wanted, "the area is negative when the corners go round the other way"),
-        (2.0 * wanted, "a triangle has half the area of a parallelogram"),
-        (wanted / area, "the rest area is missing"),
-        (wanted * s, "this uses the present area, not the rest area"),
-        (4.0 * wanted, "the strain is missing its half"),
-    ];
-    trial.expect("the energy", found, wanted, &mistakes)
+    let ([u, w, _], mu, lambda) = (trial.frame(), trial.factor(), trial.factor());
+    for (s, t) in [(trial.factor(), 1.0), (trial.factor(), trial.factor())] {
+        let (rest, area, x) = deformed(trial, [s * u, t * w]);
+        given!(trial, rest, x, mu, lambda);
+        let (e1, e2) = ((s * s - 1.0) / 2.0, (t * t - 1.0) / 2.0);
+        let separate = area * (mu + lambda / 2.0) * (e1 * e1 + e2 * e2);
+        let (found, wanted) = (energy(rest, x, mu, lambda), separate + area * lambda * e1 * e2);
+        let mistakes = [
+            (-wanted, "the area is negative when the corners go round the other way"),
+            (2.0 * wanted, "a triangle has half the area of a parallelogram"),
+            (wanted / area, "the rest area is missing"),
+            (wanted * s * t, "this uses the present area, not the rest area"),
+            (4.0 * wanted, "the strain is missing its half"),
+            (separate, "λ goes with the square of the sum E₁₁ + E₂₂, not the sum of the squares"),
+            (found, "print your E: this triangle is stretched along x or y, and is not sheared"),
+        ];
+        trial.expect("the energy", found, wanted, &mistakes)?;
+    }
+    Ok(())
 }
 
 /// Closing the right angle between x and y, with no change of length, is a pure shear.

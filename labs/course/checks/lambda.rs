@@ -48,9 +48,9 @@ pub fn step(world: &mut World) {
         let mut forces = now.forces();
         for wire in &now.wires {
             let (i, wire) = (wire.bead, wire.near(now.x[wire.bead]));
-            for n in wire.normals() {
-                let wanted = n.dot(&wire.curvature) * wire.along(now.v[i]).norm_squared();
-                let force = lambda(forces.f[i], n, now.mass[i], wanted) * n;
+            for j in wire.normals().map(|n| 0.9 * n) {
+                let wanted = j.dot(&wire.curvature) * wire.along(now.v[i]).norm_squared();
+                let force = lambda(forces.f[i], j, now.mass[i], wanted) * j;
                 forces.f[i] += force;
             }
         }

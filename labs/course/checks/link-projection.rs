@@ -25,7 +25,9 @@ fn restores(trial: &mut Trial) -> Outcome {
         (corrected(length), "the direction is not normalized"),
         (corrected(0.0), "the link is unchanged: it must push as well as pull"),
     ];
-    trial.expect("the new b − a", q - p, corrected(1.0), &mistakes)
+    trial.expect("the new b − a", q - p, corrected(1.0), &mistakes)?;
+    let (p, q) = project(a, b, wa, wa, rest);
+    trial.expect("the new b − a with equal masses", q - p, corrected(1.0), &mistakes)
 }
 
 fn keeps_momentum(trial: &mut Trial) -> Outcome {

@@ -27,6 +27,7 @@ fn damps(trial: &mut Trial) -> Outcome {
             mouse_force(x, v, target, ks, kd) - mouse_force(x, Vec3::zeros(), target, ks, kd);
         let line = (x - target).normalize();
         let mistakes = [
+            (0.0 * v, "there is no damper"),
             (-v, "the sign of the damper is flipped, so it puts energy in"),
             (v.dot(&line) * line, "this damps only along the spring, so the particle would orbit"),
         ];

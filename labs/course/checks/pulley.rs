@@ -61,6 +61,7 @@ fn swinging(trial: &mut Trial) -> Outcome {
             -paid_out.powi(2) * (1.0 / x[0].norm() + 1.0 / x[1].norm()),
             "only the velocity across the rope counts in J̇v",
         ),
+        (growth(a), "check J̇v on one end that swings in a circle: it should be v² / |x|"),
     ];
     trial.expect("C̈", growth(a), 0.0, &mistakes)
 }

@@ -50,6 +50,10 @@ fn never_pulls(trial: &mut Trial) -> Outcome {
 
 fn lets_go(trial: &mut Trial) -> Outcome {
     let ((gap, v, f, n), height) = (pressed(trial), trial.between(2e-4, 0.01));
+    given!(trial, v, f, n);
+    let sunk =
+        contact_force(-height, v, f, n).dot(&n) > 0.0 || contact_force(gap, v, f, n).norm() == 0.0;
+    require(sunk, "a particle that has sunk in falls through: a negative gap counts as near")?;
     only_before(trial, (height, v, f, n), "the wall holds up a particle that is in the air")?;
     only_before(trial, (gap, v + 0.2 * n, f, n), "the wall pushes a particle that is flying off")?;
     only_before(trial, (gap, v - 0.2 * n, f, n), "a fast approach is an impact, not a rest")

@@ -34,12 +34,17 @@ fn follows(trial: &mut Trial, turning: bool, sliding: bool) -> Outcome {
     trial.expect("the force along the hoop", along, 0.0, &mistakes)?;
     let mistakes = [
         (0.0, "the centripetal force is missing"),
+        (wanted + f.dot(&outwards) / mass, "the hoop must also cancel the part of f along x"),
+        (wanted + 2.0 * f.dot(&outwards) / mass, "the sign of f is flipped: the hoop cancels it"),
+        (wanted * radius, "the centripetal force is m v² over the radius"),
         (wanted / mass, "mass is missing from the centripetal force"),
         (-radius * rate * rate, "the centripetal force comes from all of v, not only the sliding"),
     ];
     trial.expect("the outward acceleration", found, wanted, &mistakes)?;
     let wanted = needed.dot(&across);
     let mistakes = [
+        (wanted + f.dot(&across) / mass, "the hoop must also cancel the part of f along n"),
+        (wanted + 2.0 * f.dot(&across) / mass, "the sign of f is flipped: the hoop cancels it"),
         (0.0, "the Coriolis term is missing: n changes with time too"),
         (wanted / 2.0, "a factor of 2 is missing: ṅ·v turns up twice in the second derivative"),
         (-wanted, "the sign of the Coriolis term is flipped"),

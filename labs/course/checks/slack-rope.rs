@@ -42,14 +42,15 @@ fn over_the_top(trial: &mut Trial) -> Outcome {
 fn slack(trial: &mut Trial) -> Outcome {
     let (down, mass, length) = (trial.direction(), trial.factor(), trial.factor());
     let (v, f) = (Vec3::zeros(), mass * G * down);
-    for (short, pulls) in [(5e-5, true), (trial.between(1e-3, 0.3), false), (length, false)] {
+    let cases = [(5e-5, true), (-1e-3, true), (trial.between(1e-3, 0.3), false), (length, false)];
+    for (short, pulls) in cases {
         let x = (length - short) * down;
         given!(trial, x, v, f, mass, length);
         let found = tension(x, v, f, mass, length);
         require(pulls || trial.close(found, 0.0), "the rope pulls while it is slack")?;
         require(
             !pulls || found > 0.0,
-            "the rope does not pull, though it is within TAUT of its length",
+            "the rope does not pull, though it is within TAUT of its length, or longer",
         )?;
     }
     Ok(())
@@ -63,6 +64,8 @@ fn snaps(trial: &mut Trial) -> Outcome {
     let mistakes = [
         (swing, "the rope stops a particle that is moving inwards"),
         (swing - speed * outwards, "this rope does not bounce"),
+        (v, "the outward motion is not stopped"),
+        (v + speed * outwards, "the sign of the change is flipped"),
         (Vec3::zeros(), "the swing should carry on"),
         (v - speed * x.norm_squared() * outwards, "x is not a unit vector"),
     ];

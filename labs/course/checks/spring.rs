@@ -31,7 +31,12 @@ fn coincident(trial: &mut Trial) -> Outcome {
     let (a, rest) = (trial.vector(), trial.factor());
     given!(trial, a, rest);
     let (c, j) = distance(a, a, rest);
-    trial.expect("C with b = a", c, -rest, &[])?;
+    trial.expect(
+        "C with b = a",
+        c,
+        -rest,
+        &[(0.0, "only the gradient is zero where the ends coincide, not C")],
+    )?;
     trial.expect("the size of J with b = a", j[0].norm() + j[1].norm(), 0.0, &[])
 }
 
@@ -61,6 +66,8 @@ fn damper(trial: &mut Trial) -> Outcome {
     let mistakes = [
         (-kd * rate * rate, "the sign of the damper is flipped, so it puts energy in"),
         (0.0, "there is no damper"),
+        (kd * rate * (rates[0] - rates[1]), "Ċ adds its two terms: j holds the signs already"),
+        (kd * rate * (rates[1] - rates[0]), "Ċ adds its two terms: j holds the signs already"),
         (kd * rate * rates[0], "Ċ has a term for each particle"),
         (kd * rate * rates[1], "Ċ has a term for each particle"),
     ];

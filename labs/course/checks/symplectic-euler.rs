@@ -22,7 +22,13 @@ fn symplectic(trial: &mut Trial) -> Outcome {
         calls.set(calls.get() + 1);
         -x
     });
-    require(calls.get() == 1, "a should be called exactly once")
+    require(calls.get() == 1, "a should be called exactly once")?;
+    // From rest, x moves with the old velocity or with the new one.
+    let (x, push, dt) = (trial.vector(), trial.vector(), trial.factor());
+    given!(trial, x, push, dt);
+    let moved = STEP(0.0, x, 0.0 * x, dt, &|_, _, _| push).0 - x;
+    let whole = trial.close(moved, 0.0 * push) || trial.close(moved, dt * dt * push);
+    require(whole, "x and v should each take one whole step: with half steps, this is leapfrog")
 }
 
 pub fn step(world: &mut World) {

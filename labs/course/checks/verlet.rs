@@ -18,6 +18,7 @@ fn steps(trial: &mut Trial) -> Outcome {
     given!(trial, before, x, a, dt);
     let mistakes = [
         (after - dt * dt / 2.0 * a, "the second difference takes all of a dt², not half"),
+        (after - 2.0 * dt * dt * a, "the sign of the acceleration is flipped"),
         (after + (dt - dt * dt) * a, "a must be multiplied by dt twice"),
     ];
     trial.expect("the next position", next(before, x, a, dt), after, &mistakes)

@@ -9,20 +9,20 @@ pub const PARTS: &[Part] = &[
 
 fn rebounds(trial: &mut Trial) -> Outcome {
     let (n, speed, mass) = (trial.direction(), trial.factor(), trial.factor());
-    let (v, restitution) = (-speed * n, trial.between(-0.2, 1.2).clamp(0.0, 1.0));
-    given!(trial, v, n, mass, restitution);
-    let after = v + impulse(v, n, mass, restitution) / mass;
-    let change = (1.0 + restitution) * speed;
-    let mistakes = [
-        (change / mass - speed, "mass is missing: an impulse is a change of momentum"),
-        (
-            restitution * speed - speed,
-            "the impulse must first stop the particle, then send it back",
-        ),
-        (-change - speed, "the sign of the impulse is flipped"),
-        (-speed, "there is no impulse: a particle approaches when v·n is negative"),
-    ];
-    trial.expect("the speed away from the wall", after.dot(&n), restitution * speed, &mistakes)
+    for restitution in [trial.between(0.1, 0.9), 0.0, 1.0] {
+        let (v, back) = (-speed * n, restitution * speed);
+        given!(trial, v, n, mass, restitution);
+        let after = v + impulse(v, n, mass, restitution) / mass;
+        let mistakes = [
+            ((back + speed) / mass - speed, "mass is missing: an impulse is a change of momentum"),
+            (back - speed, "the impulse must first stop the particle, then send it back"),
+            (back / mass - speed, "this is the new velocity, not the impulse"),
+            (-back - 2.0 * speed, "the sign of the impulse is flipped"),
+            (-speed, "there is no impulse: a particle approaches when v·n is negative"),
+        ];
+        trial.expect("the speed away from the wall", after.dot(&n), back, &mistakes)?;
+    }
+    Ok(())
 }
 
 fn frictionless(trial: &mut Trial) -> Outcome {

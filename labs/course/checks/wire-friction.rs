@@ -54,6 +54,7 @@ fn at_rest(trial: &mut Trial) -> Outcome {
         (G * sin, "there is no friction at rest"),
         (sliding, "static friction is only as large as it needs to be"),
         (G * (sin + mu * cos), "at rest, friction opposes the push along the wire"),
+        (2.0 * G * sin, "at rest, friction opposes the push along the wire"),
         (0.0, "static friction cannot be more than μ |N|"),
     ];
     let a = (f + friction(v, tangent, Vec3::zeros(), f, mass, mu)).dot(&downhill) / mass;

@@ -28,7 +28,9 @@ fn true_stiffness(trial: &mut Trial) -> Outcome {
     let mistakes = [
         (stiffness / (dt * dt), "α is missing its dt²"),
         (stiffness / dt, "α needs dt twice"),
+        (1.0 / (stiffness * dt.powi(4)), "α is upside down: a stiff link has a small one"),
         (1.0 / stiffness, "α holds the compliance, which is 1 / stiffness"),
+        (force / after, "look at the divisor of Δλ, and move each end by its own w along a unit n"),
     ];
     trial.expect("the stiffness that the link shows", force / after, stiffness, &mistakes)
 }
@@ -56,7 +58,15 @@ fn accumulates(trial: &mut Trial) -> Outcome {
         trial.close(second.1, first.1),
         "each pass makes the link stiffer: α λ is missing from Δλ",
     )?;
-    require(trial.close(third.1, first.1), "λ does not add up: return the old λ plus Δλ")
+    require(trial.close(third.1, first.1), "λ does not add up: return the old λ plus Δλ")?;
+    let stretch = (first.1 - first.0).norm() - rest;
+    let (found, wanted) = (first.2, -stiffness * dt * dt * stretch);
+    trial.expect(
+        "λ",
+        found,
+        wanted,
+        &[(-wanted, "the sign of λ is flipped: C + α λ should be zero")],
+    )
 }
 
 pub fn step(world: &mut World) {

@@ -33,6 +33,8 @@ impl Random {
 
 /// A number or a vector.
 pub trait Quantity: Copy + Debug {
+    /// Whether it has a direction.
+    const IS_VECTOR: bool = false;
     /// How far it is from `other`.
     fn distance(self, other: Self) -> f64;
     /// How far it is from zero.
@@ -50,6 +52,8 @@ impl Quantity for f64 {
 }
 
 impl Quantity for Vec3 {
+    const IS_VECTOR: bool = true;
+
     fn distance(self, other: Vec3) -> f64 {
         (self - other).norm()
     }
@@ -129,8 +133,14 @@ impl Trial {
             (-1.0, "a sign is flipped"),
             (2.0, "this is twice too large: look for a factor of 2"),
             (0.5, "this is half as large as it should be: look for a factor of 2"),
+            (0.0, "a term is missing"),
         ];
-        slips.into_iter().find(|slip| times(slip.0)).map(|slip| slip.1)
+        let any_factor = (
+            found.size() / wanted.size(),
+            "the direction is right, and the size is not: check the units of each factor",
+        );
+        let mut slips = slips.into_iter().chain(Q::IS_VECTOR.then_some(any_factor));
+        slips.find(|slip| times(slip.0)).map(|slip| slip.1)
     }
 
     /// Passes if `found` is close to `wanted`. If it is close to one of the `mistakes` instead,

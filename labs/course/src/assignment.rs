@@ -33,7 +33,8 @@ const CODE_KEYS: &[&str] = &[
     "seconds",
     "memory_mb",
 ];
-const EXPERIMENT_KEYS: &[&str] = &["vary", "measure", "unit", "variation", "steps", "field"];
+const EXPERIMENT_KEYS: &[&str] =
+    &["vary", "measure", "unit", "variation", "steps", "field", "command"];
 
 pub struct Assignment {
     pub title: String,

@@ -27,7 +27,7 @@ pub fn read_id(folder: &Path) -> Result<Option<String>> {
     let entry = Entry::open(&path)?;
     match entry.get("id") {
         Some(number @ Value::Number(_)) => Ok(Some(number.to_string())),
-        _ => Ok(Some(plain_id(entry.need_text("id")?))),
+        _ => Ok(Some(plain_id(entry.need_text("id")?)).filter(|id| !id.is_empty())),
     }
 }
 

@@ -14,7 +14,9 @@ use std::path::Path;
 pub struct Experiment {
     /// Keys of the scene, and what each is drawn from.
     vary: Vec<(String, Draw)>,
-    pub measure: Measure,
+    measure: Measure,
+    /// What the student is told to run, with SCENE for their scene.
+    pub command: String,
     unit: String,
     pub slips: Vec<Slip>,
 }
@@ -57,9 +59,11 @@ impl Experiment {
             let times = table.number("times", ANY)?.unwrap_or(1.0);
             Ok(Slip { set: table.pairs("set")?, times, says: table.need_text("says")?.into() })
         };
+        let measure = Measure::read(entry)?;
         Ok(Self {
             vary: entry.pairs("vary")?.into_iter().map(draw).collect::<Result<_>>()?,
-            measure: Measure::read(entry)?,
+            command: entry.text("command")?.map_or(measure.command(), String::from),
+            measure,
             unit: entry.text("unit")?.map_or(String::new(), |unit| format!(" {unit}")),
             slips: entry.tables("mistakes")?.iter().map(slip).collect::<Result<_>>()?,
         })

@@ -36,13 +36,13 @@ impl Measure {
         })
     }
 
-    /// The lab's command that measures it on the scene in this `file`.
-    pub fn command(&self, file: &str) -> String {
+    /// The lab's command that measures it, with SCENE for the scene's file.
+    pub fn command(&self) -> String {
         match self {
-            Self::LargestStep(variation) => format!("find-dt {file} --tolerance {variation}"),
-            Self::StabilityLimit => format!("run {file} --dt STEP"),
-            Self::Order(steps) => format!("sweep {file} --dt {}", listed(steps)),
-            Self::Field(_) => format!("run {file} --json"),
+            Self::LargestStep(variation) => format!("find-dt SCENE --tolerance {variation}"),
+            Self::StabilityLimit => "run SCENE --dt STEP".into(),
+            Self::Order(steps) => format!("sweep SCENE --dt {}", listed(steps)),
+            Self::Field(_) => "run SCENE --json".into(),
         }
     }
 

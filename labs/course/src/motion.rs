@@ -4,6 +4,7 @@ use crate::assignment::{Code, Exercise, Ghost};
 use crate::child::Child;
 use crate::entry::{FORMAT, number_of, read_text};
 use crate::judge::Judge;
+use crate::support::locked;
 use crate::toolchain::Program;
 use crate::verdict::{Status, Verdict};
 use crate::world::{describe, from_kit, to_kit};
@@ -12,7 +13,7 @@ use kit::message::{Message, Stepped, decode, encode};
 use physics::{Flow, Force, State, Stepper, System, Vec3};
 use runner::{Error, Result, Run, Scene};
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
 /// About how many instants of a run are kept.
@@ -50,8 +51,7 @@ impl Driver {
     /// What the check draws besides the scene: ropes, a hoop and the like.
     #[cfg(feature = "gui")]
     pub fn lines(&self, system: &System, time: f64) -> Vec<Vec<Vec3>> {
-        let world =
-            now(&self.start.lock().unwrap_or_else(PoisonError::into_inner), system, time, 0.0);
+        let world = now(&locked(&self.start), system, time, 0.0);
         let lines: Vec<Vec<_>> = self.ask("lines", &world).unwrap_or_default();
         lines.iter().map(|line| line.iter().map(from_kit).collect()).collect()
     }
@@ -62,7 +62,7 @@ impl Driver {
     }
 
     fn line(&self) -> MutexGuard<'_, Line> {
-        self.line.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.line)
     }
 
     fn ask<M: Message>(&self, command: &str, world: &World) -> Option<M> {
@@ -97,7 +97,7 @@ impl Driver {
                 .iter()
                 .filter_map(|(name, key)| Some((name.clone(), value(scene, key)?)));
             start.parameters = numbers.collect();
-            *driver.start.lock().unwrap_or_else(PoisonError::into_inner) = start.clone();
+            *locked(&driver.start) = start.clone();
             let hook = Arc::new(Driven { driver: driver.clone(), start });
             system.forces.push(hook.clone());
             system.stepper = Some(hook);

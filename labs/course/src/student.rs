@@ -112,7 +112,10 @@ pub fn say_verdict(desk: &Desk, exercise: &Exercise, verdict: &Verdict) -> Resul
             text += &format!("  Your scene: {}\n", scene.display());
             if let Task::Experiment(experiment) = &exercise.task {
                 let (lab, scene) = (lab_command(desk, exercise.lab), quoted(&scene));
-                text += &format!("  Measure it: {lab} {}\n", experiment.measure.command(&scene));
+                text += &format!(
+                    "  Measure it: {lab} {}\n",
+                    printable(&experiment.command.replace("SCENE", &scene))
+                );
             }
         }
         if !exercise.hints.is_empty() {

@@ -4,6 +4,7 @@ use runner::{Result, files};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A hash that is the same on every machine and in every release (FNV-1a).
 pub fn fingerprint(pieces: &[&str]) -> u64 {
@@ -80,6 +81,11 @@ pub fn in_parallel<T: Sync, R: Send>(
     });
     results.sort_by_key(|result| result.0);
     results.into_iter().map(|result| result.1).collect()
+}
+
+/// The value in `mutex`. A panic in another thread ends the program anyway.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A new folder that is removed when it is dropped.

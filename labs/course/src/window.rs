@@ -3,13 +3,14 @@
 use crate::assignment::{Exercise, Ghost};
 use crate::desk::Desk;
 use crate::motion::Driver;
+use crate::support::locked;
 use crate::verdict::Verdict;
 use crate::view::build;
 use crate::watch::contents;
 use runner::cli::{WindowError, complain};
 use runner::{Lab, Result, Scene, printable};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use viewer::{Canvas, Plot, Stage, Tools, egui};
 
@@ -31,7 +32,7 @@ pub fn open(
         return viewer::open(lab, tools, scene, Vec::new());
     };
     scene.set("view.label", "your code").map_err(WindowError::Failed)?;
-    let ((sender, verdicts), (window_is_open, closed)) = (mpsc::channel(), mpsc::channel());
+    let (news, (window_is_open, closed)) = (Arc::new(Mutex::new(None)), mpsc::channel());
     let about_method = match exercise.code().map(|code| &code.ghost) {
         Some(Ghost::Lab) => {
             "Your code takes every step. The solver and integrator above move only the ghost."
@@ -42,10 +43,17 @@ pub fn open(
         _ => "Your code takes every step, so the solver and integrator above are not used.",
     };
     let line = summary(&verdict);
-    let tools = Exercising { lab: tools, line, about_method, verdicts, driver: driver.clone() };
+    let tools = Exercising {
+        lab: tools,
+        line,
+        passed: verdict.passed(),
+        about_method,
+        news: news.clone(),
+        driver: driver.clone(),
+    };
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            if let Err(error) = follow(desk, exercise, &driver, &sender, &closed) {
+            if let Err(error) = follow(desk, exercise, &driver, &news, &closed) {
                 complain(format_args!("error: {error}"));
             }
         });
@@ -62,7 +70,7 @@ fn follow(
     desk: &Desk,
     exercise: &Exercise,
     driver: &Driver,
-    verdicts: &Sender<Verdict>,
+    news: &Mutex<Option<Verdict>>,
     closed: &Receiver<()>,
 ) -> Result<()> {
     let mut seen = contents(desk, exercise);
@@ -74,7 +82,7 @@ fn follow(
             if let Some((program, code)) = program.zip(exercise.code()) {
                 driver.replace(program, code)?;
             }
-            let _ = verdicts.send(verdict);
+            *locked(news) = Some(verdict);
         }
     }
     Ok(())
@@ -93,14 +101,20 @@ fn summary(verdict: &Verdict) -> String {
 struct Exercising {
     lab: Box<dyn Tools>,
     line: String,
+    passed: bool,
     about_method: &'static str,
-    verdicts: Receiver<Verdict>,
+    /// The verdict on a save that the window has not yet shown.
+    news: Arc<Mutex<Option<Verdict>>>,
     driver: Arc<Driver>,
 }
 
 impl Tools for Exercising {
     fn plot(&self) -> Plot {
         self.lab.plot()
+    }
+
+    fn is_busy(&self) -> bool {
+        locked(&self.news).is_some()
     }
 
     fn follow(&mut self, stage: &Stage) {
@@ -119,14 +133,17 @@ impl Tools for Exercising {
 
     fn controls(&mut self, ui: &mut egui::Ui, stage: &mut Stage) {
         ui.label(self.about_method);
-        if let Some(verdict) = self.verdicts.try_iter().last() {
-            self.line = summary(&verdict);
+        if let Some(verdict) = locked(&self.news).take() {
+            (self.line, self.passed) = (summary(&verdict), verdict.passed());
             stage.reset();
             stage.play(true);
         }
     }
 
-    fn footer(&mut self, ui: &mut egui::Ui, _: &Stage) {
+    fn footer(&mut self, ui: &mut egui::Ui, stage: &Stage) {
         ui.add(egui::Label::new(viewer::maths(ui, &self.line)).wrap());
+        if stage.run().diverged() && !self.passed {
+            ui.label("Mend your code before you blame the step.");
+        }
     }
 }

@@ -11,7 +11,7 @@ const NEAR: f64 = 1e-4; // m
 const SLOW: f64 = 0.05; // m/s
 
 /// The wall's force, in N. `gap` is the distance from the wall, along its unit normal `n`, and
-/// may be a little below zero. The other forces on the particle add up to `f`.
+/// below zero it counts as near. The other forces on the particle add up to `f`.
 pub fn contact_force(gap: f64, v: Vec3, f: Vec3, n: Vec3) -> Vec3 {
     todo!()
 }

@@ -166,6 +166,26 @@ fn the_stability_limit_is_two_over_omega_on_each_students_own_scene() {
 }
 
 #[test]
+fn the_textbook_order_is_right_on_every_students_scene() {
+    let room = Room::with(&["order"]);
+    let mut met = Vec::new();
+    for id in 0..24 {
+        room.run(&format!("id s{id}"), 0);
+        let scene = runner::Scene::open(&room.path("exercises/scenes/order.toml")).unwrap();
+        let order = match scene.method().name() {
+            "euler" => 1,
+            "midpoint" => 2,
+            _ => 4,
+        };
+        assert_eq!(room.verdict("order.toml", format!("answer = {order}"))["status"], "passed");
+        assert_eq!(room.verdict("order.toml", "answer = 3")["status"], "wrong");
+        met.push(order);
+    }
+    assert!([1, 2, 4].iter().all(|order| met.contains(order)));
+    has(&room.run("check", 1), "order.toml --dt 0.008,");
+}
+
+#[test]
 fn doctor_names_a_missing_compiler() {
     let room = Room::with(&["lambda"]);
     has(&room.run("doctor", 0), "ok       linker");

@@ -77,10 +77,16 @@ fn an_assignment_goes_from_handout_to_gradebook() {
         );
     }
 
-    // Grading is killed after its first student, and resumes.
+    // Grading is stopped after its first student, and resumes.
     let grade = "grade course.toml in --out grades";
     let mut first = room.command("", grade).stderr(Stdio::piped()).spawn().unwrap();
-    has(&BufReader::new(first.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap(), "[1/11]");
+    let mut progress = BufReader::new(first.stderr.take().unwrap()).lines().map(Result::unwrap);
+    has(&progress.next().unwrap(), "[1/11]");
+    if cfg!(unix) {
+        // As Ctrl-C does.
+        Command::new("sh").args(["-c", &format!("kill -INT {}", first.id())]).status().unwrap();
+        assert!(progress.any(|line| line.contains("the same command carries on")));
+    }
     first.kill().and_then(|()| first.wait()).unwrap();
     assert!(!room.path("grades/gradebook.csv").exists());
     assert!(!room.run(grade, 0).contains("reused: 0."));

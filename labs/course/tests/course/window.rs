@@ -61,7 +61,16 @@ fn the_students_code_moves_the_bead_and_follows_each_save() {
     wait_for(&room, "ghost beside a stray bead", |[bead, ghost]| bead > 30 && ghost > 60);
     room.write("exercises/centripetal.rs", "Half typed");
     has(&verdict(), "does not compile");
+    // A run that has diverged draws no frames, and must still notice the next save.
+    room.write("exercises/centripetal.rs", right.replace("mass * u_dot", "f64::NAN * u_dot"));
+    has(&verdict(), "not right yet");
+    std::thread::sleep(Duration::from_secs(2));
     room.write("exercises/centripetal.rs", &right);
     has(&verdict(), "passed");
     wait_for(&room, "bead that hides the ghost", |[bead, ghost]| bead > 30 && ghost < 40);
+    let screen = || fs::read(room.path("Xvfb_screen0")).unwrap();
+    for _ in 0..5 {
+        let before = screen();
+        wait_for(&room, "motion", |_| screen() != before);
+    }
 }
