@@ -23,7 +23,6 @@ const SMOOTH: [&str; 4] = [
 fn mouse(browser: &Browser, kind: &str, [x, y]: [u32; 2]) {
     let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 });
     browser.devtools("Input.dispatchMouseEvent", event);
-    browser.frames(2);
 }
 
 fn touch(browser: &Browser, kind: &str, fingers: &[[u32; 2]]) {
@@ -116,6 +115,12 @@ fn on_a_phone_one_finger_drags_and_two_move_the_camera() {
     touch(&browser, "touchEnd", &[]);
     assert!(browser.screenshot("phone-pinched").changed(&before, view) > 1500);
 
+    touch(&browser, "touchStart", &[[200, 680]]);
+    touch(&browser, "touchMove", &[[200, 520]]);
+    touch(&browser, "touchEnd", &[]);
+    let scrolled = browser.screenshot("phone-scrolled").changed(&before, [0, 490, 370, 700]);
+    assert!(scrolled > 5000, "a finger scrolls the plots");
+
     let scene = saved_scene(&browser, "simple.toml");
     assert!(scene.contains("grab = \"a\"") && scene.contains("release"), "{scene}");
     browser.check_clean();
@@ -129,7 +134,12 @@ fn the_windows_own_keys_compare_sweep_and_export() {
     let scene = format!("title = 'Short'\nrun = {{ dt = 0.02, duration = 1 }}\n{}", SMOOTH[1]);
     choose(&browser, &[("short.toml", scene.as_bytes())]);
     browser.wait_for("title", "Short");
-    press(&browser, "h");
+    press(&browser, "v");
+    browser.frames(3);
+    press(&browser, "verlet");
+    press(&browser, "\u{e007}");
+    browser.wait_for("summary", "beside it, verlet");
+    press(&browser, "xh");
     browser.wait_for("summary", "beside it, dt 0.0025 s");
     pause(&browser);
 
@@ -143,20 +153,17 @@ fn the_windows_own_keys_compare_sweep_and_export() {
     press(&browser, "w");
     browser.frames(4);
     let (chart, form) = ([170, 380, 1030, 680], browser.screenshot("sweep-form"));
-    let click = |at| ["mousePressed", "mouseReleased"].map(|kind| mouse(&browser, kind, at));
-    click(START);
+    press(&browser, "\u{e007}");
     let drawn = || (browser.screenshot("sweep").changed(&form, chart) > 50_000).then_some(());
     eventually(drawn).expect("the sweep's results are shown");
-    click(SAVE);
+    // "Save the report…"
+    mouse(&browser, "mousePressed", [290, 238]);
+    mouse(&browser, "mouseReleased", [290, 238]);
     browser.frames(4);
     press(&browser, "\u{e007}");
     assert!(browser.downloaded("short-report.zip").starts_with(b"PK"));
     browser.check_clean();
 }
-
-/// Two buttons of the Sweep window.
-const START: [u32; 2] = [178, 236];
-const SAVE: [u32; 2] = [260, 236];
 
 #[test]
 #[ignore = "needs the site and Chromium"]

@@ -65,7 +65,7 @@ fn a_bad_link_gets_a_message_and_the_lab_still_runs() {
 #[test]
 #[ignore = "needs the site and Chromium"]
 fn a_links_text_stays_text() {
-    let (browser, markup) = (Browser::new(false), "<i class=from-link>&amp;</i>");
+    let (browser, markup) = (Browser::new(false), "<i class=from-link>&amp;</i>!");
     let scene = format!(
         "title = '{markup}'\nnotice = '{markup}'\nparticle = [{{ name = '{markup}' }}]\n\
          run = {{ dt = 0.1, duration = 1 }}\nvariant = [{{ name = '{markup}', set = {{ 'run.dt' = 0.05 }} }}]"

@@ -205,7 +205,7 @@ impl Page {
         }
         link::check_weight(&scene)?;
         // What was to be said before must not be written over what is said below.
-        self.summary.refresh(&self.app, false);
+        self.summary.announce(&self.app);
         let address = dom::set_fragment(&link::encode(&bundle(&scene, &self.file_name(".toml"))?)?);
         dom::set_value("link", &address);
         dom::show("last-link", true);

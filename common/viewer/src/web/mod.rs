@@ -113,7 +113,10 @@ fn say_no_webgpu(why: &str) {
 
 impl Page {
     /// With no surface the window has no size, so the app runs the physics and lays nothing out.
-    fn frame(&mut self, inputs: &[Input], events: Vec<egui::Event>) {
+    fn frame(&mut self, inputs: &[Input], mut events: Vec<egui::Event>) {
+        // The letter of a shortcut must not be typed into the dialog that it opens.
+        let typing = self.app.dialog.is_some() || self.context.egui_wants_keyboard_input();
+        events.retain(|event| typing || !matches!(event, egui::Event::Text(_)));
         let (size, scale) = self.surface.as_ref().map_or((egui::Vec2::ZERO, 1.0), Surface::size);
         let mut input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),

@@ -43,10 +43,10 @@ impl Summary {
     }
 
     /// A screen reader speaks these two lines when they change, so a running time is not in them.
-    fn announce(&mut self, app: &App) {
+    pub fn announce(&mut self, app: &App) {
         let (stage, run) = (&app.stage, app.stage.run());
         let state = match run.divergence() {
-            Some(why) => format!("{} Try dt = {} s.", why.reason, short(why.suggested_dt)),
+            Some(why) => why.reason,
             None if stage.playing || stage.seeking => "Running.".into(),
             None => format!("Paused at t = {} s.", short(run.time())),
         };

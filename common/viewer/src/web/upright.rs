@@ -1,6 +1,8 @@
 //! The layout for a phone or an upright tablet, where three columns would not fit.
 
 use crate::app::App;
+use crate::stage::Message;
+use egui::scroll_area::{DragScroll, ScrollSource};
 use egui::{Panel, Rect, ScrollArea, Ui, Vec2};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -18,7 +20,14 @@ pub fn is_upright(size: Vec2) -> bool {
 impl App {
     /// The view on top, and beneath it one of the other panels.
     pub(crate) fn upright_panels(&mut self, root: &mut Ui, window: Rect) {
-        Panel::top("top").show(root, |ui| self.top_bar(ui));
+        Panel::top("top").show(root, |ui| {
+            // Words that come and go at its end may take a line, which it keeps, or the view would jump.
+            let id = egui::Id::new(("bar", window.width() as u32, self.theme.scale.to_bits()));
+            let height = ui.vertical(|ui| self.top_bar(ui)).response.rect.height();
+            let tallest = ui.data(|data| data.get_temp(id)).unwrap_or(height).max(height);
+            ui.data_mut(|data| data.insert_temp(id, tallest));
+            ui.add_space(tallest - height);
+        });
         let sheet = Panel::bottom("sheet").resizable(false).exact_size(0.4 * window.height());
         sheet.show(root, |ui| self.sheet(ui));
         let paper = egui::Frame::new().fill(self.theme.paper()).inner_margin(8.0);
@@ -27,12 +36,14 @@ impl App {
     }
 
     fn sheet(&mut self, ui: &mut Ui) {
-        let (id, diverged) = (egui::Id::new("tab"), self.stage.run().diverged());
-        let (mut tab, had_diverged): (Tab, bool) =
+        let id = egui::Id::new("tab");
+        let wrong =
+            self.stage.run().diverged() || matches!(self.stage.message, Some(Message::Fault(_)));
+        let (mut tab, was_wrong): (Tab, bool) =
             ui.data(|data| data.get_temp(id)).unwrap_or_default();
-        if diverged != had_diverged {
-            // The notes say why it stopped, and suggest a step.
-            tab = if diverged { Tab::Notes } else { Tab::Plots };
+        if wrong != was_wrong {
+            // The notes say what has gone wrong.
+            tab = if wrong { Tab::Notes } else { Tab::Plots };
         }
         ui.add_space(4.0);
         ui.horizontal(|ui| {
@@ -41,7 +52,7 @@ impl App {
             ui.selectable_value(&mut tab, Tab::Settings, "Settings");
             ui.selectable_value(&mut tab, Tab::Notes, "Notes");
         });
-        ui.data_mut(|data| data.insert_temp(id, (tab, diverged)));
+        ui.data_mut(|data| data.insert_temp(id, (tab, wrong)));
         let scrolling = ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false);
         match tab {
             Tab::Settings => self.controls(ui),
@@ -50,10 +61,24 @@ impl App {
                 // The energy fills the sheet, and the other plots are scrolled to.
                 let plots = if self.stage.look.plot == crate::Plot::None { 1.6 } else { 2.35 };
                 let height = plots * ui.available_height() + 80.0 * self.theme.scale;
-                scrolling.show(ui, |ui| {
+                let source = ScrollSource { drag: DragScroll::Never, ..Default::default() };
+                scrolling.scroll_source(source).show(ui, |ui| {
+                    follow_finger(ui);
                     ui.allocate_ui(Vec2::new(ui.available_width(), height), |ui| self.plots(ui));
                 });
             }
         }
+    }
+}
+
+/// Scrolls with a finger that came down in `ui`. A plot would keep such a drag to itself.
+fn follow_finger(ui: &Ui) {
+    let (pointer, touching) = ui.input(|input| (input.pointer.clone(), input.any_touches()));
+    let within = |from| {
+        ui.clip_rect().contains(from)
+            && ui.ctx().layer_id_at(from).is_none_or(|at| at == ui.layer_id())
+    };
+    if touching && !pointer.any_pressed() && pointer.press_origin().is_some_and(within) {
+        ui.scroll_with_delta_animation(pointer.delta(), egui::style::ScrollAnimation::none());
     }
 }
