@@ -111,9 +111,13 @@ fn a_cloth_is_cut_and_a_divergence_is_explained_in_words() {
     browser.submit("#cut-to", "0.5, 0, -5");
     browser.wait_for("summary", "in 2 pieces");
 
-    let unstable = std::fs::read(root().join("tests/reference/scenes/just-unstable.toml")).unwrap();
-    choose(&browser, &[("unstable.toml", &unstable)]);
-    eventually(|| browser.summary("links").is_empty().then_some(())).expect("it opens");
+    let unstable = root().join("tests/reference/scenes/just-unstable.toml");
+    for kind in ["dragEnter", "dragOver", "drop"] {
+        let data = json!({ "items": [], "files": [unstable], "dragOperationsMask": 1 });
+        let event = json!({ "type": kind, "x": 300, "y": 300, "data": data });
+        browser.devtools("Input.dispatchDragEvent", event);
+    }
+    eventually(|| browser.summary("links").is_empty().then_some(())).expect("a dropped file opens");
     browser.click("#to-end");
     browser.wait_for("status", "Try dt = ");
     browser.check_clean();

@@ -80,14 +80,22 @@ fn build(quick: bool) -> Result<PathBuf> {
     println!("The site is in {}. The labs' download is {megabytes:.2} MB.", folder.display());
     if quick {
         println!("Build it without --quick before you publish it.");
+    } else if megabytes > 5.0 {
+        eprintln!("warning: that is more than 5 MB, which is slow to load on a phone");
     }
     Ok(folder)
 }
 
-/// Replaces the folder, so that a page which has gone from the manual goes from the site.
+/// Replaces what is in the folder, so that a page which has gone from the manual goes from the site.
+/// Hidden things stay, such as the `.git` through which it is published.
 fn write(site: &Site, folder: &Path) -> std::io::Result<()> {
-    if folder.exists() {
-        std::fs::remove_dir_all(folder)?;
+    std::fs::create_dir_all(folder)?;
+    for entry in std::fs::read_dir(folder)? {
+        match entry? {
+            old if old.file_name().to_string_lossy().starts_with('.') => {}
+            old if old.file_type()?.is_dir() => std::fs::remove_dir_all(old.path())?,
+            old => std::fs::remove_file(old.path())?,
+        }
     }
     for (name, bytes) in site {
         let path = folder.join(name);
@@ -106,4 +114,15 @@ fn try_out(folder: PathBuf) -> Result<()> {
     println!("Open http://{}/ in a browser. Ctrl+C stops.", listener.local_addr().map_err(failed)?);
     serve::serve(&listener, &folder);
     Ok(())
+}
+
+#[test]
+fn a_new_site_replaces_old_pages_and_keeps_hidden_files() {
+    let folder = std::env::temp_dir().join(format!("site-{}", std::process::id()));
+    let of = |names: &[&str]| names.iter().map(|&name| (name.into(), Vec::new())).collect::<Site>();
+    write(&of(&[".git/HEAD", "docs/old.html", "old.html"]), &folder).unwrap();
+    write(&of(&["docs/new.html"]), &folder).unwrap();
+    let left = [".git/HEAD", "docs/new.html", "docs/old.html", "old.html"];
+    assert_eq!(left.map(|name| folder.join(name).exists()), [true, true, false, false]);
+    std::fs::remove_dir_all(folder).unwrap();
 }
