@@ -57,6 +57,8 @@ jobs:
       - name: Install Rust
         run: rustup toolchain install stable --profile minimal && rustup default stable
       - run: cargo test --locked --workspace
+      - if: runner.os == 'Linux'
+        run: cargo package --locked --workspace
 
   release:
     if: github.ref_type == 'tag'

@@ -116,6 +116,9 @@ impl Run {
     }
 
     /// Does `action` now, as the mouse does. Returns the event that replays it to the same bits.
+    ///
+    /// There is one exception. An event of the scene's own may fire up to half a step early and
+    /// shorten dt. An action in the rest of that half step replays at that event's time.
     pub fn act(&mut self, action: Action) -> Result<Event> {
         self.perform(&action)?;
         if let Action::Set(changes) = &action {

@@ -2,7 +2,7 @@
 //! earlier files whole.
 
 use crate::{Desk, after, assert_refused};
-use constraint_labs_tests::{json, stderr};
+use constraint_labs_tests::stderr;
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -165,7 +165,7 @@ fn ctrl_c_during_a_sweep_keeps_the_runs_that_finished() {
     ctrl_c(&child);
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));
-    let found = json(&output);
+    let found = constraint_labs_tests::json(&output);
     assert_eq!((&found["complete"], &found["runs"][0]["steps"]), (&false.into(), &200.into()));
     assert_eq!(desk.read("out/runs.csv").lines().count(), 2);
 }

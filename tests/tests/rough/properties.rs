@@ -104,7 +104,11 @@ fn a_saved_session_reloads_to_the_same_bits() {
         let mut events = Vec::new();
         while !run.is_over() {
             if dice.one_in(8) {
-                events.push(run.act(action(dice, &run)).unwrap());
+                let event = run.act(action(dice, &run)).unwrap();
+                if !run.has_reached(event.time) {
+                    return false; // the exception that `act` states
+                }
+                events.push(event);
             }
             if !run.is_over() {
                 run.step().unwrap();

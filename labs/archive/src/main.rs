@@ -130,18 +130,24 @@ fn gather(path: &Path, name: String, files: &mut Vec<Entry>) -> Result<()> {
 }
 
 fn pack(path: &Path, folder: &str, files: &[Entry], debug: bool) -> Result<()> {
-    // Compressing a development build would take longer than making it.
-    let effort = if debug { Compression::none() } else { Compression::default() };
     let mut zip = ZipArchiveWriter::new(File::create(path)?);
     for (name, mode, contents) in files {
+        // Compressing a development build would take longer than making it.
+        let as_it_is = debug && contents.len() > 1 << 20;
+        let method = if as_it_is { CompressionMethod::STORE } else { CompressionMethod::DEFLATE };
         let name = format!("{folder}/{name}");
-        let file = zip.new_file(&name).compression_method(CompressionMethod::DEFLATE);
+        let file = zip.new_file(&name).compression_method(method);
         let (mut entry, checksum) = file.unix_permissions(REGULAR_FILE | mode).start()?;
-        let mut writer = checksum.wrap(DeflateEncoder::new(&mut entry, effort));
-        writer.write_all(contents)?;
-        let (encoder, sizes) = writer.finish()?;
-        encoder.finish()?;
-        entry.finish(sizes)?;
+        let mut summed = checksum.wrap(std::io::sink());
+        summed.write_all(contents)?;
+        if as_it_is {
+            entry.write_all(contents)?;
+        } else {
+            let mut encoder = DeflateEncoder::new(&mut entry, Compression::default());
+            encoder.write_all(contents)?;
+            encoder.finish()?;
+        }
+        entry.finish(summed.finish()?.1)?;
     }
     Ok(zip.finish()?.sync_all()?)
 }
