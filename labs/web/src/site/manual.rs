@@ -139,6 +139,7 @@ impl Page {
                     continue;
                 }
                 _ if in_code => continue,
+                Event::Code(code) => event = html(source::inline(code)),
                 Event::InlineMath(tex) => event = html(page.maths(tex, MathDisplay::Inline, line)),
                 Event::DisplayMath(tex) => event = html(page.maths(tex, MathDisplay::Block, line)),
                 Event::Start(Tag::Heading { level, id, .. }) => {

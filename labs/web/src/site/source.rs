@@ -64,6 +64,15 @@ pub fn block(code: &str, language: &str) -> String {
     format!("<pre><code>{}</code></pre>\n", lines.join("\n"))
 }
 
+/// Code within a sentence. A line must not break after the dashes of a flag.
+pub fn inline(code: &str) -> String {
+    let word = |word: &str| match word.starts_with('-') {
+        true => format!("<span class=\"flag\">{}</span>", escaped(word)),
+        false => escaped(word),
+    };
+    format!("<code>{}</code>", code.split(' ').map(word).collect::<Vec<_>>().join(" "))
+}
+
 /// One line of Rust or TOML, with its comment and its keywords marked.
 fn coloured(line: &str, language: &str) -> String {
     let (mark, keywords) = match language {
