@@ -4,9 +4,10 @@ use crate::assignment::{Assignment, LABS};
 use crate::entry::read_text;
 use crate::support::{children, name_of, save};
 use runner::input::text::parse_toml;
-use runner::{Result, files};
+use runner::{Error, Result, files};
 use std::path::{Path, PathBuf};
-use toml_edit::{Array, DocumentMut, Table};
+use std::process::Command;
+use toml_edit::{Array, DocumentMut};
 
 /// The copy of Constraint Labs that holds the assignment, or else the present folder.
 pub fn sources(assignment: &Assignment) -> Option<PathBuf> {
@@ -21,7 +22,8 @@ pub fn sources(assignment: &Assignment) -> Option<PathBuf> {
 /// Copies the crates and the manual from `sources` to `root`.
 pub fn copy_sources(assignment: &Assignment, sources: &Path, root: &Path) -> Result<()> {
     let list = |folder: &Path| children(folder).map_err(|fault| files::write_error(folder, &fault));
-    let mut paths = Vec::from([".rustfmt.toml", "common", "docs"].map(|name| sources.join(name)));
+    let mut paths =
+        Vec::from([".rustfmt.toml", "Cargo.lock", "common", "docs"].map(|name| sources.join(name)));
     paths.extend(list(sources)?.into_iter().filter(|path| name_of(path).starts_with("LICEN")));
     paths.extend(LABS.map(|lab| sources.join("labs").join(lab)));
     // Of this crate only the tool, never the course that is kept beside it.
@@ -59,27 +61,23 @@ pub fn copy_sources(assignment: &Assignment, sources: &Path, root: &Path) -> Res
         workspace["default-members"] = toml_edit::Item::None;
     })?;
     edit("labs/course/Cargo.toml", &|manifest| drop(manifest.remove("bench")))?;
-    edit("Cargo.lock", &prune)
+    trim_lock_file(root)
 }
 
-/// Keeps only the packages that `course` and the labs lead to, so that `--locked` still holds.
-fn prune(lock: &mut DocumentMut) {
-    let Some(packages) = lock["package"].as_array_of_tables_mut() else { return };
-    // A dependency is written as its name, with its version if two share the name.
-    let is = |package: &Table, wanted: &str| {
-        let mut words = ["name", "version"].into_iter().zip(wanted.split(' '));
-        words.all(|(key, word)| package.get(key).and_then(|item| item.as_str()) == Some(word))
-    };
-    let (mut needed, mut done) = (vec!["course".to_string()], 0);
-    while let Some(next) = needed.get(done) {
-        let package = packages.iter().find(|package| is(package, next));
-        let uses = package.and_then(|package| package.get("dependencies")?.as_array());
-        for name in uses.into_iter().flatten().filter_map(|name| name.as_str()) {
-            if !needed.iter().any(|known| known == name) {
-                needed.push(name.into());
-            }
+/// Has cargo drop what only the missing crates needed, so that `--locked` holds for students.
+/// Every version that remains stays as it is.
+fn trim_lock_file(root: &Path) -> Result<()> {
+    let update = |flags: &[&str]| {
+        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        let output = cargo.args(["update", "--workspace"]).args(flags).current_dir(root).output();
+        match output.map_err(|fault| fault.to_string())? {
+            output if output.status.success() => Ok(()),
+            output => Err(String::from_utf8_lossy(&output.stderr).trim().replace('\n', " ")),
         }
-        done += 1;
-    }
-    packages.retain(|package| needed.iter().any(|name| is(package, name)));
+    };
+    update(&["--offline"]).or_else(|_| update(&[])).map_err(|said: String| {
+        let fix =
+            "see that `cargo fetch` works in your copy of Constraint Labs, or add --exercises-only";
+        Error::new(format!("cargo cannot write the handout's Cargo.lock: {said}"), fix)
+    })
 }

@@ -42,12 +42,17 @@ pub fn open(
         }
         _ => "Your code takes every step, so the solver and integrator above are not used.",
     };
+    let recorded = matches!(exercise.code().map(|code| &code.ghost), Some(Ghost::Recorded(_)));
+    // A frame or so early, while the ghost still moves.
+    let ghost_ends = if recorded { ghost.duration() - 0.2 } else { f64::INFINITY };
     let line = summary(&verdict);
     let tools = Exercising {
         lab: tools,
         line,
         passed: verdict.passed(),
         about_method,
+        ghost_ends,
+        ghost_has_ended: false,
         news: news.clone(),
         driver: driver.clone(),
     };
@@ -102,6 +107,9 @@ struct Exercising {
     lab: Box<dyn Tools>,
     line: String,
     passed: bool,
+    /// When a recorded ghost stops, s. The window pauses there, or right code would seem to stray.
+    ghost_ends: f64,
+    ghost_has_ended: bool,
     about_method: &'static str,
     /// The verdict on a save that the window has not yet shown.
     news: Arc<Mutex<Option<Verdict>>>,
@@ -133,6 +141,11 @@ impl Tools for Exercising {
 
     fn controls(&mut self, ui: &mut egui::Ui, stage: &mut Stage) {
         ui.label(self.about_method);
+        let has_ended = stage.run().time() >= self.ghost_ends;
+        if has_ended && !self.ghost_has_ended {
+            stage.play(false);
+        }
+        self.ghost_has_ended = has_ended;
         if let Some(verdict) = locked(&self.news).take() {
             (self.line, self.passed) = (summary(&verdict), verdict.passed());
             stage.reset();
@@ -142,6 +155,9 @@ impl Tools for Exercising {
 
     fn footer(&mut self, ui: &mut egui::Ui, stage: &Stage) {
         ui.add(egui::Label::new(viewer::maths(ui, &self.line)).wrap());
+        if self.ghost_has_ended {
+            ui.label("The ghost's recording has ended. Reset starts it again.");
+        }
         if stage.run().diverged() && !self.passed {
             ui.label("Mend your code before you blame the step.");
         }

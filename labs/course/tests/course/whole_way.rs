@@ -24,6 +24,11 @@ fn an_assignment_goes_from_handout_to_gradebook() {
             assert!(!text.contains(secret), "{} holds {secret}", path.display());
         }
     }
+    let locked = |path: &Path| fs::read_to_string(path.join("Cargo.lock")).unwrap();
+    let ours = locked(&Path::new(COURSE).join("../.."));
+    for checksum in locked(&room.path("copy")).lines().filter(|line| line.starts_with("checksum")) {
+        assert!(ours.contains(checksum), "students get the versions that we have tested");
+    }
     has(&room.read("copy/.github/workflows/check.yml"), "course check");
     has(&room.run("handout course.toml --out copy", 2), "not an empty folder");
 
