@@ -173,5 +173,7 @@ fn a_handout_installs_as_its_readme_says() {
     };
     has(&installed("copy", "check pulley", 0), "pulley: passed");
     has(&installed("", "init whole", 2), "holds no course of its own");
-    has(&cargo("copy", "run --locked -p bead -- run hoop --duration 0.1"), "variation");
+    cargo("copy", "build --locked -p bead");
+    let mut bead = Command::new(room.path("target/debug/bead"));
+    has(&ended(bead.args(["run", "hoop", "--duration", "0.1"]).output().unwrap(), 0), "variation");
 }
