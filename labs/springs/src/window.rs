@@ -46,9 +46,9 @@ impl Tools for SpringTools {
         let resting = &stage.reactions().touching;
         resting
             .iter()
-            .for_each(|&i| canvas.ring(stage.system().particles.x[i], 12.0, Theme::PURPLE));
+            .for_each(|&i| canvas.ring(stage.system().particles.x[i], 12.0, Theme::SKY));
         if !stage.system().obstacles.is_empty() {
-            canvas.explain(Theme::PURPLE, "resting contact");
+            canvas.explain(Theme::SKY, "resting contact");
         }
     }
 
