@@ -97,6 +97,39 @@ fn no_model_or_method_lets_it_cross() {
     }
 }
 
+fn balls(thickness: f64, friction: f64) -> SelfCollision {
+    let mut settings = SelfCollision::new(thickness, friction);
+    settings.balls = true;
+    settings
+}
+
+#[test]
+fn balls_as_wide_as_a_link_keep_the_folds_apart_and_narrow_ones_do_not() {
+    for model in [Model::Links, Model::Springs] {
+        let dropped = |thickness| {
+            let mut system = falling(model, None);
+            cloth(&mut system).self_collision = Some(balls(thickness, 0.3));
+            fall(system, xpbd(10))
+        };
+        let (crossed, end) = dropped(0.0502);
+        assert_eq!(crossed, 0, "{model:?}");
+        assert!(end.accounts().now.kinetic < 0.02 * end.accounts().most_kinetic);
+        assert!(dropped(0.005).0 > 0, "{model:?}");
+    }
+}
+
+#[test]
+fn balls_keep_momentum_and_take_the_energy_of_an_impact() {
+    let mut system = two_layers(0.3, balls(0.25, 0.3));
+    system.world.gravity = Vec3::zeros();
+    system.particles.v[81..].fill(Vec3::new(0.5, 0.2, -3.0));
+    let momentum = system.particles.momentum();
+    let end = run(system, xpbd(20), 0.2);
+    assert!((end.system().particles.momentum() - momentum).norm() < 1e-9);
+    assert_eq!(crossings(end.system()), 0);
+    assert!(end.accounts().lost > 0.1 * end.accounts().initial.total(), "{:?}", end.accounts());
+}
+
 /// One mesh of two level squares: 2 m wide at z = 0, and 0.4 m wide at `height`. The small one is
 /// the particles from 81 on, and weighs 0.25 kg.
 fn two_layers(height: f64, settings: SelfCollision) -> System {

@@ -89,30 +89,47 @@ impl Scene {
         let wind = vector("wind")?;
         cloth.wind = (wind != Vec3::zeros()).then_some(Wind::new(wind, number("gusts")?));
         cloth.tethers = item.is("tethers");
-        let tuned = ["self_collision.thickness", "self_collision.friction"]
+        let tuned = ["self_collision.balls", "self_collision.thickness", "self_collision.friction"]
             .iter()
             .any(|key| item.given(key).is_some());
         if item.is("self_collision.on") || (tuned && item.given("self_collision.on").is_none()) {
-            let length = |link: &physics::cloth::Link| link.ends().map(|i| particles.x[i]);
-            let lengths = cloth.links(Kind::Structural).map(length).map(|[a, b]| (b - a).norm());
-            let spacing = lengths.fold(f64::INFINITY, f64::min);
-            let thickness = item.number("self_collision.thickness").unwrap_or(0.5 * spacing);
-            let thickest = SelfCollision::thickest(&cloth);
-            if thickness > thickest * (1.0 + 1e-9) {
-                let cause = format!(
-                    "a thickness of {} m is past this cloth's limit of {} m, which is four links",
-                    short(thickness),
-                    short(thickest)
-                );
-                let fix = "give a smaller one, or leave it out for half a link";
-                return Err(item.error("self_collision.thickness", cause, fix));
-            }
             cloth.self_collision =
-                Some(SelfCollision::new(thickness, number("self_collision.friction")?));
+                Some(self_collision(item, &cloth, &particles.x, self.method().substep())?);
         }
         (system.cloth, system.particles) = (Some(cloth), particles);
         Ok(())
     }
+}
+
+/// Unless told, it uses balls where they are safe: on even cells, with a short `substep`.
+fn self_collision(item: &Item, cloth: &Cloth, x: &[Vec3], substep: f64) -> Result<SelfCollision> {
+    let lengths =
+        || cloth.links(Kind::Structural).map(|link| link.ends()).map(|[a, b]| (x[b] - x[a]).norm());
+    let (shortest, longest) =
+        (lengths().fold(f64::INFINITY, f64::min), lengths().fold(0.0, f64::max));
+    let (given, thickest) =
+        (item.number("self_collision.thickness"), SelfCollision::thickest(cloth));
+    let balls = match item.given("self_collision.balls") {
+        Some(_) => item.is("self_collision.balls"),
+        None => given.is_none() && longest <= 1.5 * shortest && substep <= 1.001 / 600.0,
+    };
+    let thickness = given.unwrap_or(if balls { longest.min(thickest) } else { 0.5 * shortest });
+    if thickness > thickest * (1.0 + 1e-9) {
+        let cause = format!(
+            "a thickness of {} m is past this cloth's limit of {} m, which is four links",
+            short(thickness),
+            short(thickest)
+        );
+        return Err(item.error(
+            "self_collision.thickness",
+            cause,
+            "give a smaller one, or leave it out",
+        ));
+    }
+    let mut settings =
+        SelfCollision::new(thickness, item.need("self_collision.friction", Item::number)?);
+    settings.balls = balls;
+    Ok(settings)
 }
 
 fn model(item: &Item) -> Result<Model> {

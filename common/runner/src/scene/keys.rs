@@ -194,6 +194,7 @@ pub const SECTIONS: &[Section] = &[
         live("radius", NotNegative, "m", "0"),
         live("tethers", Switch, "", "false"),
         live("self_collision.on", Switch, "", ""),
+        live("self_collision.balls", Switch, "", ""),
         live("self_collision.thickness", Positive, "m", ""),
         live("self_collision.friction", NotNegative, "", "0"),
     ]),

@@ -140,9 +140,10 @@ fn applies(stage: &Stage, section: &str, item: &Item, key: &str) -> bool {
         ("cloth", "damping" | "stretch_limit") => model == "springs",
         ("cloth", "young" | "poisson" | "law" | "bending") => model == "fem",
         ("cloth", "tethers") => matches!(solver, Solver::Projection | Solver::Xpbd),
-        ("cloth", "self_collision.thickness" | "self_collision.friction") => {
-            stage.system().cloth.as_ref().is_some_and(|cloth| cloth.self_collision.is_some())
-        }
+        (
+            "cloth",
+            "self_collision.balls" | "self_collision.thickness" | "self_collision.friction",
+        ) => stage.system().cloth.as_ref().is_some_and(|cloth| cloth.self_collision.is_some()),
         (_, "stiffness" | "damping") => !item.is("hard"),
         (_, "strength") => item.is("sticky"),
         _ => true,
@@ -161,6 +162,7 @@ fn worked_out(
     let collision = system.cloth.as_ref().and_then(|cloth| cloth.self_collision);
     match (section, key) {
         ("cloth", "self_collision.on") => Some(collision.is_some().into()),
+        ("cloth", "self_collision.balls") => Some(collision?.balls.into()),
         ("cloth", "self_collision.thickness") => Some(collision?.thickness.into()),
         ("cloth", _) => item.get(key.split_once('_')?.1).cloned(),
         ("mouse", "damping") => Some(system.mouse.damping.into()),

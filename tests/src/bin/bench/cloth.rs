@@ -130,14 +130,17 @@ pub fn implicit(report: &mut Report) -> Outcome {
 
 /// An upright cloth falls on the floor and folds.
 pub fn self_collision(report: &mut Report) -> Outcome {
-    let settings =
-        "cloth.self_collision.on=true cloth.pins=[] cloth.j_edge=[0,0.05,1] run.duration=1";
-    let small = step_time(&cloth_with(64, FLOOR, settings)?)?;
+    let heap = "cloth.self_collision.on=true cloth.pins=[] cloth.j_edge=[0,0.05,1] run.duration=1";
+    let small = step_time(&cloth_with(64, FLOOR, heap)?)?;
     report.at_most("64×64 under XPBD: a frame", 1e3 * small, "ms", 16.0);
     // Ten times the cloth, and not a finer one, so that each particle has as much to do.
-    let wide =
-        format!("{settings} cloth.particles=[640,64] cloth.i_edge=[10.143,0,0] cloth.mass=2");
+    let wide = format!("{heap} cloth.particles=[640,64] cloth.i_edge=[10.143,0,0] cloth.mass=2");
     let large = step_time(&cloth_with(64, FLOOR, &wide)?)?;
     report.at_most("ten times the particles, over that", large / small, "×", 12.0);
+    for (what, links) in [("64×64 by faces, not balls: a frame", ""), ("  with bend links", BEND)]
+    {
+        let faces = format!("{heap} {links} cloth.self_collision.balls=false");
+        report.note(what, 1e3 * step_time(&cloth_with(64, FLOOR, &faces)?)?, "ms");
+    }
     Ok(())
 }

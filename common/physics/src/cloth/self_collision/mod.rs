@@ -1,5 +1,6 @@
 //! Keeping a cloth clear of itself.
 //!
+//! The quick way puts a ball on each particle: start with `balls`. The exact way looks at the faces.
 //! Two triangles can first touch in only two ways: a corner meets a face, or an edge meets an edge.
 //! Each such pair is followed from where it was before the substep, so it is put back on the side
 //! that it came from, however thin the cloth is.
@@ -8,12 +9,14 @@
 //! |---|---|
 //! | `surface` | What is joined to what |
 //! | `neighbours` | A spatial hash finds the particles that are near each other |
+//! | `balls` | Parting those that are too near |
 //! | `candidates` | From those, the corners, faces and edges that may touch |
 //! | `bounds` | Cheap tests that rule most of them out |
 //! | `pair` | How far apart one such pair is, and whether it has crossed |
 //! | `response` | Pushing pairs apart, with friction |
 //! | `zones` | The last resort, for a knot that pushing does not undo |
 
+mod balls;
 mod bounds;
 mod candidates;
 mod neighbours;
@@ -24,6 +27,7 @@ mod zones;
 
 use super::{Cloth, Kind};
 use crate::{Flow, Method, System, Vec3};
+use balls::Balls;
 use candidates::Candidates;
 use response::Response;
 use surface::Surface;
@@ -41,12 +45,15 @@ pub struct SelfCollision {
     pub thickness: f64,
     /// Coulomb's μ between layers.
     pub friction: f64,
+    /// Whether only the particles collide, as balls. That is several times as fast as keeping the
+    /// faces apart, but needs short substeps and a thickness of about one link.
+    pub balls: bool,
 }
 
 impl SelfCollision {
     /// Layers `thickness` metres apart, with this friction between them.
     pub fn new(thickness: f64, friction: f64) -> Self {
-        Self { thickness, friction }
+        Self { thickness, friction, balls: false }
     }
 
     /// The greatest thickness that `cloth` can be given, m: four times its mean structural link.
@@ -62,6 +69,7 @@ impl SelfCollision {
 #[derive(Clone, Default)]
 pub(crate) struct Collider {
     surface: Surface,
+    balls: Balls,
     candidates: Candidates,
     response: Response,
     zones: Zones,
@@ -80,31 +88,39 @@ impl Collider {
             self.before.clear();
             return None;
         };
-        let Self { surface, candidates, response, zones, before, v_before } = self;
+        let Self { surface, balls, candidates, response, zones, before, v_before } = self;
         let (count, h) = (cloth.particle_count(), method.substep());
-        if before.len() != count {
+        let fresh = before.len() != count;
+        if fresh {
             *before = (0..count).map(|i| particles.x[i] - h * particles.v[i]).collect();
             *v_before = particles.v[..count].to_vec();
+        }
+        if surface.fit(cloth, settings.thickness) || fresh {
+            balls.neighbours.forget();
             candidates.forget();
         }
-        if surface.fit(cloth, settings.thickness) {
-            candidates.forget();
-        }
-        candidates.start(surface, before, &particles.x[..count]);
         response.start(&particles.x[..count], settings.friction, h);
 
-        for round in 0.. {
-            let pairs = &mut candidates.pairs;
-            let settled = match round < ROUNDS {
-                true => (0..PASSES).any(|_| !response.pass(pairs, before, particles, obstacles)),
-                false => !zones.bind(pairs, before, particles, obstacles, response),
-            };
-            // A push may have taken a particle towards something new.
-            if !candidates.catch_up(surface, before, &particles.x[..count]) && settled {
-                break;
+        if settings.balls {
+            candidates.forget();
+            balls.separate(surface, before, particles, obstacles, response);
+        } else {
+            candidates.start(surface, before, &particles.x[..count]);
+            for round in 0.. {
+                let pairs = &mut candidates.pairs;
+                let settled = match round < ROUNDS {
+                    true => {
+                        (0..PASSES).any(|_| !response.pass(pairs, before, particles, obstacles))
+                    }
+                    false => !zones.bind(pairs, before, particles, obstacles, response),
+                };
+                // A push may have taken a particle towards something new.
+                if !candidates.catch_up(surface, before, &particles.x[..count]) && settled {
+                    break;
+                }
             }
+            zones.clear();
         }
-        zones.clear();
 
         let flow = response.finish(particles, v_before);
         before.copy_from_slice(&particles.x[..count]);

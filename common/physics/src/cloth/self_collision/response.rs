@@ -8,12 +8,12 @@ use crate::contact::reaction::tangential;
 use crate::{Flow, Particles, Vec3};
 
 /// Layers that are already too near part at this speed, m/s. All at once would be an explosion.
-const PARTING: f64 = 0.2;
+pub(super) const PARTING: f64 = 0.2;
 
 #[derive(Clone, Default)]
 pub(super) struct Response {
-    friction: f64,
-    h: f64,
+    pub friction: f64,
+    pub h: f64,
     /// Where the substep left the particles.
     arrived: Vec<Vec3>,
     /// How far each has been pushed in this substep, m.
@@ -38,6 +38,14 @@ impl Response {
     pub fn shift(&mut self, x: &mut [Vec3], i: usize, shift: Vec3, length: f64) {
         x[i] += shift;
         self.pushed[i] += length;
+    }
+
+    /// Moves particle `i` by its `share` of a pair's `change`, and notes that it may now be inside
+    /// an obstacle.
+    #[inline(always)]
+    pub fn push_one(&mut self, x: &mut [Vec3], i: usize, share: f64, change: Vec3, length: f64) {
+        self.shift(x, i, share * change, share.abs() * length);
+        self.unchecked[i] |= share != 0.0;
     }
 
     /// Follows `pair` through the substep, unless its particles have been pushed too little since
@@ -119,15 +127,13 @@ impl Response {
         pair.rubbed = rubbed;
         let length = change.norm();
         for (k, &i) in pair.particles.iter().enumerate() {
-            let share = w[k] * weights[k];
-            self.shift(&mut particles.x, i as usize, share * change, share.abs() * length);
-            self.unchecked[i as usize] |= share != 0.0;
+            self.push_one(&mut particles.x, i as usize, w[k] * weights[k], change, length);
         }
         true
     }
 
     /// The floor bears the layers above, and its friction grows with their weight.
-    fn keep_out(&mut self, before: &[Vec3], particles: &mut Particles, obstacles: &[Obstacle]) {
+    pub fn keep_out(&mut self, before: &[Vec3], particles: &mut Particles, obstacles: &[Obstacle]) {
         for (i, before) in before.iter().enumerate() {
             if !std::mem::take(&mut self.unchecked[i]) {
                 continue;
