@@ -44,9 +44,7 @@ impl Tools for SpringTools {
             canvas.explain(Theme::SKY, "exact solution");
         }
         let resting = &stage.reactions().touching;
-        resting
-            .iter()
-            .for_each(|&i| canvas.ring(stage.system().particles.x[i], 12.0, Theme::SKY));
+        resting.iter().for_each(|&i| canvas.ring(stage.system().particles.x[i], 12.0, Theme::SKY));
         if !stage.system().obstacles.is_empty() {
             canvas.explain(Theme::SKY, "resting contact");
         }

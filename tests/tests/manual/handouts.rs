@@ -36,7 +36,7 @@ fn a_lap_of_joints_takes_four_pi_squared_over_n() {
     // It slows as it goes: v = v₀ / (1 + π v₀ t / N) on a hoop of 1 m.
     let lap = 400.0 / (PI * 0.05) * (2.0 * PI * PI / 400.0).exp_m1();
     let kept = after("bead/coarse", lap, &changes).system().particles.kinetic_energy() / 0.00125;
-    within(0.01, kept, 1.0 - 4.0 * PI * PI / 400.0);
+    within(0.01, kept, (-4.0 * PI * PI / 400.0).exp());
 }
 
 #[test]
