@@ -172,10 +172,16 @@ impl Run {
                 0.5 * substeps / rate,
             )
         } else if limit == 0.0 && omega > 0.0 {
-            let why = format!(
-                "{name} adds energy to an undamped vibration at any dt, and {fastest} has ω = {} rad/s",
-                short(omega)
-            );
+            let why = if fastest == "the feedback" && method.feedback.damping > 0.0 {
+                format!(
+                    "{name} adds energy to a swing at any dt, until the motion is too fast for the step"
+                )
+            } else {
+                format!(
+                    "{name} adds energy to an undamped vibration at any dt, and {fastest} has ω = {} rad/s",
+                    short(omega)
+                )
+            };
             (why + "; symplectic-euler, verlet and rk4 do not", 0.05 * substeps / omega)
         } else {
             ("the step is too long for the fastest motion in the scene".into(), method.dt / 4.0)

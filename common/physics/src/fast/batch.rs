@@ -129,7 +129,7 @@ pub(super) struct Batches<const N: usize> {
     rest: f64,
     /// The first batch of each row, and then the number of batches.
     pub starts: Vec<usize>,
-    /// How many batches at the start of each row are even and not turned.
+    /// How many batches at the start of each row are even, full and not turned.
     simple: Vec<usize>,
     /// A batch of row j touches no row past j + reach.
     pub reach: usize,
@@ -249,7 +249,8 @@ impl Batches<2> {
         for batch in &mut self.aligned {
             batch.even = batch.packs.iter().all(|&pack| usual(pack as usize));
         }
-        let is_simple = |batch: &Aligned<2>| batch.even && batch.turned == 0;
+        let is_simple =
+            |batch: &Aligned<2>| batch.even && batch.turned == 0 && batch.lanes == u8::MAX;
         for ends in self.starts.windows(2) {
             let row = self.aligned.get_mut(ends[0]..ends[1]).unwrap_or_default();
             row.sort_by_key(|batch| !is_simple(batch));
@@ -273,11 +274,12 @@ impl Batches<2> {
             // Most batches are of the simplest kind, and come first. Their loop is kept short.
             let (simple, others) = aligned.split_at(self.simple[row]);
             for batch in simple {
-                visit(batch.links(simd, first, rest, false, true));
+                let full = Aligned { lanes: u8::MAX, ..*batch };
+                visit(full.links(simd, first, rest, false, true));
             }
             for batch in others {
                 if batch.turned == 0 {
-                    visit(batch.links(simd, first, rest, false, false));
+                    visit(batch.links(simd, first, rest, false, batch.even));
                 } else {
                     visit(batch.links(simd, first, rest, true, batch.even));
                 }

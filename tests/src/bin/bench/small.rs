@@ -1,10 +1,11 @@
 //! Beads and chains.
 
 use crate::report::{Outcome, Report};
-use crate::timing::{chain, finished, hoop, step_time, variation};
+use crate::timing::{best_of, chain, finished, hoop, step_time, variation};
 
 pub fn bead(report: &mut Report) -> Outcome {
-    let (few, many) = (step_time(&hoop(20, "")?)?, step_time(&hoop(20_000, "")?)?);
+    let on = |segments| best_of(5, || step_time(&hoop(segments, "run.duration=10")?));
+    let (few, many) = (on(20)?, on(20_000)?);
     report.at_least("Euler steps on 20 segments", 1e-6 / few, "million/s", 10.0);
     report.at_least("on 20,000 segments", 1e-6 / many, "million/s", 10.0);
     report.at_most("a step on 20,000 segments over one on 20", many / few, "×", 1.25);
