@@ -75,6 +75,7 @@ impl Default for Mouse {
 
 /// A particle held by the mouse. If it is pinned, the pin itself follows the mouse.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Grab {
     /// Which particle.
     pub particle: usize,

@@ -15,15 +15,19 @@ mod advice;
 pub mod cli;
 mod error;
 pub mod figure;
+#[doc(hidden)]
 pub mod files;
+#[doc(hidden)]
 pub mod input;
 mod lab;
 pub mod numbers;
 mod outputs;
+#[doc(hidden)]
 pub mod report;
 mod run;
 pub mod scene;
 pub mod study;
+#[doc(hidden)]
 pub mod table;
 mod trace;
 

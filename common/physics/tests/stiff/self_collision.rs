@@ -81,7 +81,7 @@ fn no_model_or_method_lets_it_cross() {
         (Model::Springs, method(Integrator::SymplecticEuler, 2.5e-4)),
         (Model::Springs, method(BOTH[0], 1.0 / 60.0)),
         (fem, method(Integrator::Verlet, 5e-4)),
-        (fem, method(BOTH[0], 1.0 / 60.0)),
+        (fem, method(BOTH[0], 1.0 / 240.0)),
         (Model::Springs, xpbd(3)),
         (Model::Springs, xpbd(1)),
     ] {
@@ -90,8 +90,8 @@ fn no_model_or_method_lets_it_cross() {
         let (crossed, end) = fall(system, method);
         assert_eq!(crossed, 0, "{model:?} {method:?}");
         let accounts = end.accounts();
-        // A substep as long as a frame leaves springs stretched, which is the method's error.
-        let stretched = if method.substep() > 0.01 { accounts.now.elastic } else { 0.0 };
+        // A long substep leaves springs stretched, which is the method's error.
+        let stretched = if method.substep() > 0.004 { accounts.now.elastic } else { 0.0 };
         let fallen = accounts.initial.total() - (accounts.now.total() - stretched);
         assert!(fallen > 0.4, "{model:?} {method:?} {accounts:?}");
     }

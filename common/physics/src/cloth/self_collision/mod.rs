@@ -95,7 +95,7 @@ impl Collider {
             *before = (0..count).map(|i| particles.x[i] - h * particles.v[i]).collect();
             *v_before = particles.v[..count].to_vec();
         }
-        if surface.fit(cloth, settings.thickness) || fresh {
+        if surface.fit(cloth, settings) || fresh {
             balls.neighbours.forget();
             candidates.forget();
         }

@@ -47,8 +47,8 @@ pub(super) struct Edge {
 #[derive(Clone, Default)]
 pub(super) struct Surface {
     pub thickness: f64,
-    /// The thickness that was asked for.
-    asked: f64,
+    /// The thickness that was asked for, and whether for balls.
+    asked: (f64, bool),
     /// The longest structural link, at rest, m.
     pub longest: f64,
     pub triangles: Vec<[u32; 3]>,
@@ -56,7 +56,7 @@ pub(super) struct Surface {
     /// The triangles and the edges that meet at each particle.
     pub faces_at: Lists,
     pub edges_at: Lists,
-    /// Each particle and those within twice the thickness of it, measured along the cloth. Were
+    /// Each particle and those near it along the cloth. Were
     /// these to repel each other, the cloth could not lie flat.
     pub kin: Lists,
     /// Its kin, and all that share an edge with it.
@@ -65,13 +65,15 @@ pub(super) struct Surface {
 
 impl Surface {
     /// Brings it up to date, and returns whether anything had changed.
-    pub fn fit(&mut self, cloth: &Cloth, thickness: f64) -> bool {
-        if self.asked != thickness {
+    pub fn fit(&mut self, cloth: &Cloth, settings: SelfCollision) -> bool {
+        let SelfCollision { thickness, balls, .. } = settings;
+        if self.asked != (thickness, balls) {
             // Kin stay kin after a cut, so that its two sides do not spring apart.
-            self.asked = thickness;
+            self.asked = (thickness, balls);
             self.thickness = thickness.min(SelfCollision::thickest(cloth));
             self.longest = cloth.links(Kind::Structural).map(|link| link.rest).fold(0.0, f64::max);
-            self.kin = within_reach(cloth, 2.0 * self.thickness);
+            // Balls two links apart must collide, or a crease could curl through itself.
+            self.kin = within_reach(cloth, if balls { 1.2 } else { 2.0 } * self.thickness);
         } else if self.triangles.len() == cloth.triangles().len() {
             return false;
         }
