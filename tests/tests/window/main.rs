@@ -106,7 +106,7 @@ fn the_triangle_is_grabbed_and_thrown() {
 #[ignore = "needs Xvfb"]
 fn the_cloth_is_cut_pinned_and_dragged() {
     let mut desk = Desk::open("cloth", None);
-    desk.keys("space");
+    desk.keys("space r");
     let pins = desk.find(VIEW, blue).len();
     desk.hold(&[[265, 440], [500, 430], [700, 450], [875, 440]]);
     desk.wait_for("the red stroke", |desk| desk.find(VIEW, red).len() > 500);
@@ -128,7 +128,7 @@ fn the_cloth_is_cut_pinned_and_dragged() {
 fn the_keyboard_cuts_pins_and_grabs_too() {
     let mut desk = Desk::open("cloth", None);
     desk.xdo("mousemove 100 700");
-    desk.keys("space Return Right Right Right Right Return p Up Up Up Return g Left Left Left Left Return Down Down Return");
+    desk.keys("space r Return Right Right Right Right Return p Up Up Up Return g Left Left Left Left Return Down Down Return");
     let scene = desk.save("by-keys.toml");
     assert_eq!(["cut.eye", "pin", "grab", "release"].map(|key| events(&scene, key)), [1; 4]);
     let links = |result: serde_json::Value| result["cloth"]["links"].as_u64().unwrap();
