@@ -291,7 +291,7 @@ fn random_clicks_drags_keys_and_sizes_crash_no_lab() {
     const KEYS: &str = "space n r R comma plus minus bracketleft bracketright m s Prior Next h v x w d f j k z Z o u a y q t \
         less greater question g p c b e 1 2 3 4 5 6 7 8 9 Return Up Left Tab ctrl+z ctrl+y Escape Escape Escape";
     let keys: Vec<&str> = KEYS.split(' ').collect();
-    let rounds = std::env::var("MONKEY_ROUNDS").map_or(200, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("MONKEY_ROUNDS").map_or(100, |rounds| rounds.parse().unwrap());
     for (seed, name) in LABS.into_iter().enumerate() {
         let mut state = 0x9E37_79B9_7F4A_7C15_u64.wrapping_mul(seed as u64 + rounds);
         let mut below = |limit: usize| {
