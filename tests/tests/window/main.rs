@@ -128,7 +128,7 @@ fn the_cloth_is_cut_pinned_and_dragged() {
 fn the_keyboard_cuts_pins_and_grabs_too() {
     let mut desk = Desk::open("cloth", None);
     desk.xdo("mousemove 100 700");
-    desk.keys("space r Return Right Right Right Right Return p Up Up Up Return g Left Left Left Left Return Down Down Return");
+    desk.keys("space r n Return Right Right Right Right Return p Up Up Up Return g Left Left Left Left Return Down Down Return");
     let scene = desk.save("by-keys.toml");
     assert_eq!(["cut.eye", "pin", "grab", "release"].map(|key| events(&scene, key)), [1; 4]);
     let links = |result: serde_json::Value| result["cloth"]["links"].as_u64().unwrap();
