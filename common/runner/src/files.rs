@@ -169,6 +169,11 @@ impl AtomicFile {
         Ok(Self { file: BufWriter::with_capacity(1 << 16, file), draft, path: path.to_owned() })
     }
 
+    /// Where the file is until then, for another program to write.
+    pub fn draft(&self) -> &Path {
+        self.draft.as_ref().map_or(&self.path, |draft| &draft.path)
+    }
+
     /// Puts the finished file in place.
     pub fn commit(self) -> Result<()> {
         let Self { file, draft, path } = self;

@@ -22,8 +22,11 @@ pub mod files;
 #[doc(hidden)]
 pub mod input;
 mod lab;
+#[doc(hidden)]
+pub mod mixed;
 pub mod numbers;
-mod outputs;
+#[doc(hidden)]
+pub mod outputs;
 mod own_step;
 #[doc(hidden)]
 pub mod report;
@@ -37,6 +40,7 @@ mod trace;
 pub use advice::Divergence;
 pub use error::{Error, Result, printable};
 pub use lab::Lab;
+pub use mixed::MethodChange;
 #[doc(hidden)]
 pub use own_step::fingerprint;
 pub use run::Run;

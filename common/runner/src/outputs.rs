@@ -6,8 +6,9 @@ use crate::{Error, Result};
 use std::io::Read;
 use std::path::Path;
 
-/// A column of every CSV file, and the keyword of the first text chunk of every PNG file.
-pub(crate) const MARK: &str = "constraint_labs_format";
+/// A column of every CSV file, the keyword of the first text chunk of every PNG file, and a comment
+/// in every GIF and video.
+pub const MARK: &str = "constraint_labs_format";
 /// How every SVG file begins, up to its version.
 pub(crate) const SVG_START: &str = "<svg data-constraint-labs-format=";
 /// The figures in a study's folder have this as well, right after the mark.
@@ -22,7 +23,14 @@ fn is_marked(start: &[u8]) -> bool {
     let text = String::from_utf8_lossy(start);
     let headings: Vec<&str> = text.lines().next().unwrap_or("").split(',').collect();
     let csv = matches!(headings[0], "time_s" | "run") && headings.contains(&MARK);
-    png || csv || text.starts_with(SVG_START) || text.starts_with(HTML_START)
+    let numbers = headings[0] == "# time_s"
+        && text.lines().nth(1).is_some_and(|line| line.starts_with(&format!("# {MARK} = ")));
+    let is_film = start.starts_with(b"GIF89a") || start.get(4..8) == Some(b"ftyp");
+    png || csv
+        || numbers
+        || (is_film && text.contains(MARK))
+        || text.starts_with(SVG_START)
+        || text.starts_with(HTML_START)
 }
 
 /// The beginning of a file, where its marks are.
@@ -33,7 +41,7 @@ fn start_of(path: &Path) -> Option<Vec<u8>> {
 }
 
 /// Whether writing to `path` would destroy nothing but an earlier result.
-fn is_ours(path: &Path) -> bool {
+pub fn is_ours(path: &Path) -> bool {
     !path.is_file() || start_of(path).is_some_and(|start| start.is_empty() || is_marked(&start))
 }
 

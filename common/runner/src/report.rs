@@ -3,7 +3,7 @@
 use crate::causes::blame;
 use crate::figure::{Figure, Series};
 use crate::numbers::{percent, short};
-use crate::{Channel, Run, Trace, printable};
+use crate::{Channel, Run, Trace, mixed, printable};
 use physics::Vec3;
 use serde_json::{Value as Json, json};
 use std::io::{self, Write};
@@ -30,6 +30,7 @@ pub fn write_json(out: &mut dyn Write, run: &Run) -> io::Result<()> {
         "dt": method.dt,
         "integrator": method.name(),
         "solver": method.solver.name(),
+        "mixed": Some(mixed::in_words(run.method_changes())).filter(|words| !words.is_empty()),
         "path": simulation.path(),
         "code": simulation.code(),
         "code_reason": simulation.code_reason(),
@@ -93,9 +94,9 @@ pub fn error(run: &Run) -> String {
     }
 }
 
-/// The method in a few words, such as "rk4, multiplier, dt = 0.001 s".
+/// The method in a few words, such as "rk4, multiplier, dt = 0.001 s". A mixed run has all of its own.
 pub fn method(run: &Run) -> String {
-    let method = run.simulation().method();
+    let method = &run.first_method;
     let mut words = vec![method.name().to_string()];
     if method.solver.uses_integrator() {
         words.push(method.solver.name().into());
@@ -107,7 +108,10 @@ pub fn method(run: &Run) -> String {
     if method.iterations > 1 && method.solver.uses_passes() {
         words.push(format!("{} passes", method.iterations));
     }
-    words.join(", ")
+    match run.method_changes() {
+        [] => words.join(", "),
+        changes => format!("mixed: {}, then {}", words.join(", "), mixed::in_words(changes)),
+    }
 }
 
 /// Whose code is running and, unless it is the lab's own, why.
@@ -126,7 +130,31 @@ pub fn code(run: &Run) -> String {
 pub fn variation(run: &Run) -> String {
     let (ratio, zero) =
         (percent(run.accounts().variation()), short(run.system().world.zero_height));
-    format!("{ratio} over {} s, with zero height at z = {zero} m", short(run.time()))
+    let of = if run.method_changes().is_empty() { "" } else { " of a mixed run" };
+    format!("{ratio} over {} s{of}, with zero height at z = {zero} m", short(run.time()))
+}
+
+/// Each rod's tension at the end. Of many rods it gives only the extremes.
+fn tensions(run: &Run, tension: &[f64]) -> Vec<String> {
+    const MOST: usize = 30;
+    let line = |k: usize| {
+        let rod = &run.system().rods[k];
+        let [a, b] = rod.distance.between.map(|i| printable(&run.names().name(i)));
+        match tension[k] {
+            _ if rod.cut => format!("{a}–{b} is cut"),
+            force if force < 0.0 => format!("{a}–{b} {} N (squeezed)", short(force)),
+            force => format!("{a}–{b} {} N", short(force)),
+        }
+    };
+    let mut rods: Vec<usize> = (0..tension.len()).collect();
+    if rods.len() <= MOST {
+        return rods.into_iter().map(line).collect();
+    }
+    rods.sort_by(|&a, &b| tension[a].total_cmp(&tension[b]));
+    vec![
+        format!("{}, the greatest", line(rods[rods.len() - 1])),
+        format!("{}, the least; --json lists all {}", line(rods[0]), rods.len()),
+    ]
 }
 
 /// The results as a few lines of text.
@@ -163,12 +191,15 @@ pub fn summary(run: &Run) -> String {
             ),
         ));
     }
+    let reactions = simulation.reactions();
+    if !run.diverged() {
+        let names = std::iter::once("tension at end").chain(std::iter::repeat(""));
+        rows.extend(names.zip(tensions(run, &reactions.tension)));
+    }
     let mut text = printable(run.scene().title());
     text.extend(rows.iter().map(|(name, value)| format!("\n  {name:<18}{value}")));
     let notes = run.divergence().map(|divergence| divergence.reason).into_iter();
-    text.extend(
-        notes.chain(run.cautions(simulation.reactions().redundant)).map(|note| format!("\n{note}")),
-    );
+    text.extend(notes.chain(run.cautions(reactions.redundant)).map(|note| format!("\n{note}")));
     text
 }
 
@@ -192,7 +223,19 @@ pub fn figures(run: &Run, trace: &Trace) -> Vec<Figure> {
     let mut error = Figure::new("Numerical error: E − E₀ − put in + lost", "time (s)", "error (J)");
     error.series.push(series(Channel::Error, 0));
     error.series.extend(trace.causes().iter().map(|curve| series(curve.0, style_of(curve.0))));
+    (energy.moments, error.moments) = (moments(run), moments(run));
     vec![energy, error]
+}
+
+/// Where a plot of `run` marks its changes of method. A dragged slider makes many, and gets one name.
+pub fn moments(run: &Run) -> Vec<(f64, String)> {
+    let changes = run.method_changes();
+    let named = |(k, change): (usize, &mixed::MethodChange)| {
+        let is_crowded = |next: &mixed::MethodChange| next.time - change.time < 0.05 * run.time();
+        let name = if changes.get(k + 1).is_some_and(is_crowded) { "" } else { &change.keys };
+        (change.time, name.to_string())
+    };
+    changes.iter().enumerate().map(named).collect()
 }
 
 /// A cause has the same style in every plot. Style 0 is left for the whole error.

@@ -1,9 +1,10 @@
 //! A scene being run: a simulation, and the events that are still to come.
 
+use crate::mixed::{self, MethodChange};
 use crate::scene::Names;
 use crate::scene::key;
 use crate::{Action, Error, Event, Result, Scene};
-use physics::{Accounts, Simulation, Stroke, System};
+use physics::{Accounts, Method, Simulation, Stroke, System};
 use std::sync::{Arc, OnceLock};
 use web_time::Instant;
 
@@ -31,6 +32,9 @@ pub struct Run {
     duration: f64,
     warnings: Arc<Vec<Error>>,
     step_seconds: f64,
+    /// The method of its first step, and how that has changed since.
+    pub(crate) first_method: Method,
+    method_changes: Vec<MethodChange>,
     /// The diagonal of the scene at its start, or 1 m if it was a single point.
     pub(crate) size: f64,
 }
@@ -67,6 +71,8 @@ impl Run {
             duration: scene.duration(),
             warnings: Arc::new(warnings),
             step_seconds: 0.0,
+            first_method: scene.method(),
+            method_changes: Vec::new(),
         };
         run.fire_due_events()?;
         Ok(run)
@@ -190,12 +196,17 @@ impl Run {
                 simulation.move_obstacle(self.scene.obstacle(name)?, *target)
             }
             Action::Set(changes) => {
-                let mut scene = self.scene.clone();
-                scene.change_live(changes, None)?;
+                let scene = self.scene.with_live_changes(changes)?;
                 scene.check_limits(simulation.time())?;
                 simulation
                     .retune(scene.system()?, scene.method())
                     .map_err(|refusal| scene.refused(refusal))?;
+                if simulation.steps() == 0 {
+                    self.first_method = scene.method();
+                } else {
+                    let change = mixed::between([&self.scene, &scene], changes, simulation.time());
+                    self.method_changes.extend(change);
+                }
                 (self.duration, self.scene) = (scene.duration(), scene);
             }
         }
@@ -205,6 +216,15 @@ impl Run {
     /// The scene, with the changes that events have made so far.
     pub fn scene(&self) -> &Scene {
         &self.scene
+    }
+
+    /// How its method has changed since the first step. If it has at all, the run is mixed.
+    pub fn method_changes(&self) -> &[MethodChange] {
+        &self.method_changes
+    }
+
+    pub(crate) fn events_to_come(&self) -> &[Event] {
+        &self.events[self.fired..]
     }
 
     /// The simulation.

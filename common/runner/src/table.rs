@@ -1,9 +1,11 @@
 //! A run as CSV: one header row, then one row for each step.
 //!
-//! The settings stand in columns of their own, in the first row. So the file carries them, and still
-//! opens in a spreadsheet or in pandas with no options.
+//! The settings stand in columns of their own, in a run's first row. So the file carries them, and
+//! still opens in a spreadsheet or in pandas with no options. In a file of numbers only, the header
+//! and the settings are comments instead, which `numpy.loadtxt` passes over.
 
-use crate::{Channel, Run};
+use crate::{Channel, MethodChange, Result, Run, mixed};
+use physics::Vec3;
 use std::io::{self, Write};
 
 /// The version of this format.
@@ -27,8 +29,11 @@ pub(crate) const CHANNELS: [&str; Channel::ALL.len()] = [
 /// So many channels stand before the positions, and every file has them. The causes come last.
 pub(crate) const FIRST_CHANNELS: usize = Channel::ALL.len() - Channel::CAUSES.len();
 
-/// Scenes of up to this many particles also get their positions.
-const MOST_POSITIONS: usize = 16;
+/// Scenes of up to this many particles get the columns of every one, unless others are asked for.
+pub const MOST_UNASKED: usize = 16;
+
+/// The column that numbers the runs of a file with several: 0 for the scene's own, then its variants.
+pub(crate) const VARIANT: &str = "variant";
 
 /// A user's text, such that a spreadsheet does not take it for a formula.
 pub fn inert(text: &str) -> String {
@@ -37,70 +42,177 @@ pub fn inert(text: &str) -> String {
     format!("{}{}", if risky { "'" } else { "" }, crate::printable(text))
 }
 
+/// What a table holds besides the energies.
+#[derive(Clone, Debug, Default)]
+pub struct Columns {
+    /// The particles whose position, velocity and constraint force it has.
+    pub particles: Vec<String>,
+    /// Whether all that is not a number is made a comment.
+    pub numbers_only: bool,
+    /// Whether several runs follow one another in it.
+    pub variants: bool,
+}
+
+impl Columns {
+    /// `list` is "all", or names with commas between, as in "a, cloth[3,4]". With none, a small
+    /// scene gets all its particles, and a large one gets none.
+    pub fn of(run: &Run, list: Option<&str>) -> Result<Self> {
+        let (names, count) = (run.names(), run.system().particles.len());
+        let list = list.unwrap_or(if count <= MOST_UNASKED { "all" } else { "" }).trim();
+        let mut depth = 0;
+        let parts = list.split(|c| {
+            depth += i32::from(c == '[') - i32::from(c == ']');
+            c == ',' && depth <= 0
+        });
+        let parts = parts.map(str::trim).filter(|name| !name.is_empty());
+        let chosen = match names.find(list) {
+            _ if list == "all" => (0..count).collect(),
+            Ok(one) => vec![one],
+            Err(_) => parts.map(|name| names.find(name)).collect::<Result<_>>()?,
+        };
+        Ok(Self {
+            particles: chosen.into_iter().map(|i| names.name(i)).collect(),
+            ..Self::default()
+        })
+    }
+}
+
 /// Writes a run's rows as they come.
 pub struct Table<W: Write> {
     out: csv::Writer<W>,
-    /// Those of the first row; blank after it.
-    settings: Vec<String>,
-    positions: usize,
+    columns: Columns,
+    /// How many runs have begun.
+    runs: usize,
+    /// Where this run has each particle of `columns`. A variant of another resolution may lack one.
+    particles: Vec<Option<usize>>,
+    /// The texts of the run's first row, which stand in the middle and at the end. Blank after it.
+    settings: [Vec<String>; 2],
     cell: String,
 }
 
+fn settings(lab: &str, run: &Run) -> Vec<(&'static str, String)> {
+    let (scene, method) = (run.scene(), run.simulation().method());
+    vec![
+        (crate::outputs::MARK, FORMAT.to_string()),
+        ("lab", lab.into()),
+        ("scene", inert(scene.name())),
+        ("title", inert(scene.title())),
+        ("dt_s", format!("{:?}", method.dt)),
+        ("solver", method.solver.name().into()),
+        ("integrator", method.name().into()),
+        ("substeps", method.substeps.to_string()),
+        ("iterations", method.iterations.to_string()),
+        ("feedback_stiffness", format!("{:?}", method.feedback.stiffness)),
+        ("feedback_damping", format!("{:?}", method.feedback.damping)),
+        ("zero_height_m", format!("{:?}", run.system().world.zero_height)),
+        ("duration_s", format!("{:?}", scene.duration())),
+        ("changes", inert(&scene.changes().join("; "))),
+        ("code", run.simulation().code().into()),
+        ("code_edited", run.runs_edited_step().to_string()),
+        ("energy_scale_J", format!("{:?}", run.accounts().scale())),
+        ("size_m", format!("{:?}", run.size)),
+    ]
+}
+
+/// numpy reads a file in the system's own encoding, so a comment keeps to ASCII.
+fn ascii(text: &str) -> String {
+    let plain = |c: char| if c.is_ascii() { c.to_string() } else { c.escape_unicode().to_string() };
+    text.chars().map(plain).collect::<String>().replace([',', '"'], " ")
+}
+
 impl<W: Write> Table<W> {
-    /// Writes the header for `run` of the lab called `lab`.
+    /// A table of `run` of the lab called `lab`, with the usual columns.
     pub fn new(out: W, lab: &str, run: &Run) -> io::Result<Self> {
-        let (scene, method, count) =
-            (run.scene(), run.simulation().method(), run.system().particles.len());
-        let positions = if count <= MOST_POSITIONS { count } else { 0 };
-        let settings = [
-            (crate::outputs::MARK, FORMAT.to_string()),
-            ("lab", lab.into()),
-            ("scene", inert(scene.name())),
-            ("title", inert(scene.title())),
-            ("dt_s", format!("{:?}", method.dt)),
-            ("solver", method.solver.name().into()),
-            ("integrator", method.name().into()),
-            ("substeps", method.substeps.to_string()),
-            ("iterations", method.iterations.to_string()),
-            ("feedback_stiffness", format!("{:?}", method.feedback.stiffness)),
-            ("feedback_damping", format!("{:?}", method.feedback.damping)),
-            ("zero_height_m", format!("{:?}", run.system().world.zero_height)),
-            ("duration_s", format!("{:?}", scene.duration())),
-            ("changes", inert(&scene.changes().join("; "))),
-            ("code", run.simulation().code().into()),
-            ("code_edited", run.runs_edited_step().to_string()),
-            ("energy_scale_J", format!("{:?}", run.accounts().scale())),
-            ("size_m", format!("{:?}", run.size)),
-        ];
-        let mut header = vec!["time_s".to_string()];
-        let (first, causes) = CHANNELS.split_at(FIRST_CHANNELS);
-        header.extend(first.iter().map(|&name| name.into()));
-        for name in (0..positions).map(|i| inert(&run.names().name(i))) {
-            header.extend(["x", "y", "z"].map(|axis| format!("{name}_{axis}_m")));
-        }
-        header.extend(settings.iter().map(|setting| setting.0.into()));
-        header.extend(causes.iter().map(|&name| name.into()));
-        let mut out = csv::Writer::from_writer(out);
-        out.write_record(header)?;
-        Ok(Self {
-            out,
-            settings: settings.into_iter().map(|setting| setting.1).collect(),
-            positions,
-            cell: String::new(),
-        })
+        let mut table = Self::with_columns(out, Columns::of(run, None).map_err(io::Error::other)?);
+        table.begin(lab, run, "", None).map(|()| table)
     }
 
-    /// Writes the run as it is now. A value that is not finite leaves its cell empty.
-    pub fn row(&mut self, run: &Run) -> io::Result<()> {
-        let value = |channel: &Channel| channel.of(run);
-        let energies = Channel::ALL[..FIRST_CHANNELS].iter().map(value);
-        let places = run.system().particles.x[..self.positions].iter().flatten().copied();
-        self.numbers([run.time()].into_iter().chain(energies).chain(places))?;
-        for setting in &mut self.settings {
-            self.out.write_field(std::mem::take(setting)).map_err(unwrapped)?;
+    /// A table in which no run has begun.
+    pub fn with_columns(out: W, columns: Columns) -> Self {
+        let out = csv::WriterBuilder::new().flexible(true).from_writer(out);
+        let (particles, settings, cell) = Default::default();
+        Self { out, columns, runs: 0, particles, settings, cell }
+    }
+
+    /// The rows that follow are those of `run`, which is at its start and is called `name`.
+    /// `changes` are those that its method will have, if they are not from its own events.
+    pub fn begin(
+        &mut self,
+        lab: &str,
+        run: &Run,
+        name: &str,
+        changes: Option<&[MethodChange]>,
+    ) -> io::Result<()> {
+        let mixed = mixed::in_words(changes.unwrap_or(&run.planned_method_changes()));
+        let mut last = vec![("mixed", inert(&mixed))];
+        last.extend(self.columns.variants.then(|| ("variant_name", inert(name))));
+        let settings = [settings(lab, run), last];
+        if self.runs == 0 {
+            self.header(&settings)?;
         }
+        self.runs += 1;
+        self.particles =
+            self.columns.particles.iter().map(|name| run.names().find(name).ok()).collect();
+        if self.columns.numbers_only {
+            for (name, value) in settings.concat() {
+                let comment = format!("# {name} = {}", ascii(&value));
+                self.out.write_record([comment.trim_end()]).map_err(unwrapped)?;
+            }
+        } else {
+            self.settings = settings.map(|some| some.into_iter().map(|one| one.1).collect());
+        }
+        Ok(())
+    }
+
+    fn header(&mut self, settings: &[Vec<(&str, String)>; 2]) -> io::Result<()> {
+        let Columns { particles, numbers_only, variants } = &self.columns;
+        let vectors = |quantity: &'static str, unit: &'static str| {
+            particles.iter().flat_map(move |name| {
+                let name = if *numbers_only { ascii(&inert(name)) } else { inert(name) };
+                ["x", "y", "z"].map(|axis| format!("{name}_{quantity}{axis}_{unit}"))
+            })
+        };
+        let texts = |k: usize| settings[k].iter().filter(|_| !numbers_only).map(|one| one.0.into());
+        let mut header = vec![if *numbers_only { "# time_s" } else { "time_s" }.to_string()];
+        let (first, causes) = CHANNELS.split_at(FIRST_CHANNELS);
+        header.extend(first.iter().map(|&name| name.into()));
+        header.extend(vectors("", "m").chain(texts(0)));
+        header.extend(causes.iter().map(|&name| name.into()));
+        header.extend(vectors("v", "m_per_s").chain(vectors("f", "N")));
+        header.extend(variants.then(|| VARIANT.into()).into_iter().chain(texts(1)));
+        self.out.write_record(header).map_err(unwrapped)
+    }
+
+    /// Writes the run as it is now. A value that is not finite is an empty cell, or else "nan".
+    pub fn row(&mut self, run: &Run) -> io::Result<()> {
+        let (value, particles) = (|channel: &Channel| channel.of(run), &run.system().particles);
+        self.numbers(
+            [run.time()].into_iter().chain(Channel::ALL[..FIRST_CHANNELS].iter().map(value)),
+        )?;
+        self.vectors(&particles.x)?;
+        self.texts(0)?;
         self.numbers(Channel::CAUSES.iter().map(value))?;
+        if !self.particles.is_empty() {
+            self.vectors(&particles.v)?;
+            self.vectors(&run.simulation().reactions().force)?;
+        }
+        if self.columns.variants {
+            self.out.write_field((self.runs - 1).to_string()).map_err(unwrapped)?;
+        }
+        self.texts(1)?;
         self.out.write_record(None::<&[u8]>).map_err(unwrapped)
+    }
+
+    fn texts(&mut self, k: usize) -> io::Result<()> {
+        let mut cells = self.settings[k].iter_mut().map(std::mem::take);
+        cells.try_for_each(|text| self.out.write_field(text)).map_err(unwrapped)
+    }
+
+    fn vectors(&mut self, all: &[Vec3]) -> io::Result<()> {
+        (0..self.particles.len()).try_for_each(|k| {
+            let vector = self.particles[k].map_or(Vec3::repeat(f64::NAN), |i| all[i]);
+            self.numbers(vector.iter().copied())
+        })
     }
 
     fn numbers(&mut self, numbers: impl Iterator<Item = f64>) -> io::Result<()> {
@@ -109,6 +221,8 @@ impl<W: Write> Table<W> {
             self.cell.clear();
             if number.is_finite() {
                 write!(self.cell, "{number:?}").map_err(io::Error::other)?;
+            } else if self.columns.numbers_only {
+                self.cell.push_str("nan");
             }
             self.out.write_field(&self.cell).map_err(unwrapped)?;
         }

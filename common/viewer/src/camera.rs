@@ -132,6 +132,18 @@ impl Camera {
         self.focus += moved * (self.distance / self.focal_length());
     }
 
+    /// Moves into `area`, and keeps in view all that was in view from top to bottom.
+    pub(crate) fn fit(&mut self, area: Rect) {
+        let slope = |camera: &Self| f64::from(camera.area.height()) / camera.focal_length();
+        let before = slope(self);
+        // With a narrower area than before, the width is what counts.
+        let is_as_wide = area.width() >= self.area.width() - 0.5;
+        self.area = area;
+        if is_as_wide {
+            self.zoom(slope(self) / before);
+        }
+    }
+
     pub(crate) fn zoom(&mut self, factor: f64) {
         self.distance = (self.distance / factor).clamp(1e-6, 1e9);
     }

@@ -2,7 +2,7 @@
 
 use crate::shapes::{Form, Paint, Shapes, Sheet};
 use crate::{Camera, Theme};
-use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, Vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2};
 use kiss3d::glamx;
 use kiss3d::scene::InstanceData3d;
 use physics::Vec3;
@@ -21,6 +21,8 @@ pub struct Canvas<'a> {
     /// For what is drawn over the scene.
     pub(crate) painter: Painter,
     pub(crate) legend: Vec<(Color32, String)>,
+    /// The places that labels have taken.
+    labels: Vec<Rect>,
 }
 
 impl<'a> Canvas<'a> {
@@ -30,7 +32,15 @@ impl<'a> Canvas<'a> {
         shapes: &'a mut Shapes,
         painter: Painter,
     ) -> Self {
-        Self { theme, camera, shift: Vec3::zeros(), shapes, painter, legend: Vec::new() }
+        Self {
+            theme,
+            camera,
+            shift: Vec3::zeros(),
+            shapes,
+            painter,
+            legend: Vec::new(),
+            labels: Vec::new(),
+        }
     }
 
     /// A vector in the units of [`Shapes`].
@@ -162,16 +172,29 @@ impl<'a> Canvas<'a> {
         self.ring(centre, 13.0, Theme::SKY);
     }
 
-    /// Text just above a point, drawn over the scene.
+    /// Text just above a point, drawn over the scene. It keeps clear of earlier labels.
     pub fn label(&mut self, at: Vec3, text: &str, colour: Color32) {
         let Some(at) = self.on_screen(at) else { return };
         let (scale, area) = (self.theme.scale, self.camera.area.shrink(4.0));
         let text =
             self.painter.layout_no_wrap(text.into(), FontId::proportional(13.0 * scale), colour);
-        let place = Align2::CENTER_BOTTOM.anchor_size(at - Vec2::Y * 12.0 * scale, text.size());
-        let inwards =
-            (area.left() - place.left()).max(0.0) + (area.right() - place.right()).min(0.0);
-        let place = place.translate(Vec2::X * inwards);
+        let above = Align2::CENTER_BOTTOM.anchor_size(at - Vec2::Y * 12.0 * scale, text.size());
+        let inside = |place: Rect| {
+            let inwards =
+                (area.left() - place.left()).max(0.0) + (area.right() - place.right()).min(0.0);
+            place.translate(Vec2::X * inwards)
+        };
+        // Where another label is in the way: beneath the point, then ever further from it.
+        let (row, beneath) = (text.size().y + 4.0, text.size().y + 24.0 * scale);
+        let shifts = (0..8_u8).flat_map(|k| [-f32::from(k) * row, beneath + f32::from(k) * row]);
+        let mut places = shifts.map(|down| inside(above.translate(Vec2::Y * down)));
+        let is_free =
+            |place: &Rect| self.labels.iter().all(|other| !other.intersects(place.expand(1.5)));
+        let Some(place) = places.find(is_free) else { return };
+        self.labels.push(place);
+        if place.distance_to_pos(at) > 16.0 * scale {
+            self.painter.line_segment([at, place.clamp(at)], Stroke::new(0.7, colour));
+        }
         self.painter.rect_filled(place.expand(2.0), 3.0, self.theme.paper().gamma_multiply(0.85));
         self.painter.galley(place.min, text, colour);
     }

@@ -1,22 +1,19 @@
 //! Drawing a figure in the window. egui_plot's axes are linear, so a logarithmic one plots log₁₀.
 
 use crate::Theme;
-use egui::{Color32, RichText, Stroke, Ui, Vec2};
+use egui::{Align2, Color32, RichText, Stroke, Ui, Vec2};
 use egui_plot::{AxisHints, GridInput, GridMark, HoverPosition, Line, LineStyle, Points};
-use runner::figure::{COLOURS, Figure, Series};
+use runner::figure::{DASHES, Figure, Series};
 use runner::numbers::figures;
 
 pub const TIME: &str = "time (s)";
 
-/// The dashes of each style in turn, as a length; zero is solid.
-const DASHES: [f32; 6] = [0.0, 9.0, 4.0, 14.0, 2.0, 6.0];
-
 /// Whose figure it is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
-    /// The running scene's plot of this number. It has the colours of the ghosts in the view.
-    Run(usize),
-    /// A study's. It has the colours of the saved report.
+    /// The running scene's plot of this number, whose time goes at least this far.
+    Run(usize, f64),
+    /// A study's.
     Report,
 }
 
@@ -24,14 +21,16 @@ pub enum Source {
 pub fn show(ui: &mut Ui, figure: &Figure, from: Source, height: f32, theme: Theme) -> Option<f64> {
     let (top, live, scale) = (ui.cursor().top(), from != Source::Report, theme.scale);
     let (x_log, y_log, rewinds) = (figure.x_log, figure.y_log, live && figure.x_label == TIME);
+    let (id, until) = if let Source::Run(k, until) = from { (Some(k), until) } else { (None, 0.0) };
     let pen = |series: &Series| {
-        let [red, green, blue] = COLOURS[series.style % COLOURS.len()];
-        let hue =
-            if live { theme.series(series.style) } else { Color32::from_rgb(red, green, blue) };
-        let dash = if figure.series.len() > 1 { DASHES[series.style % DASHES.len()] } else { 0.0 };
-        (hue.gamma_multiply(if series.faint { 0.3 } else { 1.0 }), dash * scale)
+        let [dash, gap] = DASHES[series.style % DASHES.len()];
+        let dash = if figure.series.len() > 1 && gap > 0.0 { dash as f32 } else { 0.0 };
+        (
+            Theme::series(series.style).gamma_multiply(if series.faint { 0.4 } else { 1.0 }),
+            dash * scale,
+        )
     };
-    legend(ui, figure, pen, if live { 28 } else { 70 }, theme);
+    legend(ui, figure, pen, if live { 36 } else { 70 }, theme);
     let height = if live { height - (ui.cursor().top() - top) - 4.0 } else { height };
     if height < 50.0 || ui.available_width() < 110.0 * scale {
         return None;
@@ -47,7 +46,8 @@ pub fn show(ui: &mut Ui, figure: &Figure, from: Source, height: f32, theme: Them
     });
     let levels = figure.levels.iter().map(|level| scaled(level.0, y_log));
     let xs = curves.iter().flat_map(|curve| &curve.1).map(|point| point[0]);
-    let xs = range(xs.chain([0.0, 1.0].into_iter().filter(|_| rewinds)), x_log, [0.03, 1e-9]);
+    let xs =
+        range(xs.chain([0.0, until.max(1.0)].into_iter().filter(|_| rewinds)), x_log, [0.03, 1e-9]);
     let ys = range(ys.chain(levels), y_log, [0.09, if live { 1e-4 } else { 1e-9 }]);
     let Some(([left, right], [low, high])) =
         xs.zip(ys).or(live.then_some(([0.0, 1.0], [-1.0, 1.0])))
@@ -59,16 +59,9 @@ pub fn show(ui: &mut Ui, figure: &Figure, from: Source, height: f32, theme: Them
         let hints = hints.label(RichText::new(label).size(12.5 * scale)).label_spacing(1.0..=2.0);
         vec![hints.formatter(move |mark, _| tick(mark, log))]
     };
-    let tip = move |hover: &HoverPosition| {
-        let at = match hover {
-            HoverPosition::NearDataPoint { position, .. } => position,
-            HoverPosition::Elsewhere { position } => Some(position).filter(|_| rewinds)?,
-        };
-        let [x, y] = [(at.x, x_log), (at.y, y_log)].map(|(at, log)| figures(unscaled(at, log), 4));
-        Some(format!("{y} at {x}{}", if rewinds { " s\nclick to rewind" } else { "" }))
-    };
+    let tip = |hover: &HoverPosition| tip(hover, figure, rewinds);
     let (across, up) = (ui.available_width() / scale / 62.0, height / scale / 34.0);
-    let plot = egui_plot::Plot::new(if let Source::Run(k) = from { Some(k) } else { None })
+    let plot = egui_plot::Plot::new(id)
         .height(height)
         .grid_color(theme.steel().gamma_multiply(0.6))
         .allow_drag(false)
@@ -87,13 +80,25 @@ pub fn show(ui: &mut Ui, figure: &Figure, from: Source, height: f32, theme: Them
             let line = egui_plot::HLine::new("", scaled(*level, y_log));
             plot.hline(line.color(theme.ink()).style(LineStyle::dashed_dense()));
         }
+        for (k, (at, label)) in figure.moments.iter().enumerate() {
+            plot.vline(
+                egui_plot::VLine::new("", *at).color(theme.ink()).style(LineStyle::dotted_dense()),
+            );
+            let side =
+                if *at < (left + right) / 2.0 { Align2::LEFT_TOP } else { Align2::RIGHT_TOP };
+            let corner = [*at, high - (high - low) * 0.13 * (k % 3) as f64].into();
+            let text = RichText::new(format!(" {label} ")).size(12.0 * scale).color(theme.ink());
+            plot.text(egui_plot::Text::new("", corner, text).anchor(side));
+        }
         for (series, mut points) in curves {
             let ((colour, length), span) = (pen(series), high - low);
             if let Some(k) = points.iter().position(|point| !(low..=high).contains(&point[1])) {
                 points.truncate(k + 1); // it leaves the plot here
                 points[k][1] = points[k][1].clamp(low + 0.03 * span, high - 0.03 * span);
             }
-            let dots = |at: Vec<_>, size| Points::new("", at).radius(size * scale).color(colour);
+            let dots = |at: Vec<_>, size| {
+                Points::new("", at).radius(size * scale).color(colour).allow_hover(false)
+            };
             if series.markers {
                 plot.points(dots(points.clone(), 3.0));
             }
@@ -105,11 +110,33 @@ pub fn show(ui: &mut Ui, figure: &Figure, from: Source, height: f32, theme: Them
             let dashed = length > 0.0 && travel < 21.0 * span;
             let style = if dashed { LineStyle::Dashed { length } } else { LineStyle::Solid };
             let points = if rewinds { straighten(coarsen(points), 0.002 * span) } else { points };
-            plot.line(Line::new("", points).color(colour).width(1.7 * scale).style(style));
+            // A curve that has been cut off ends at a height that it never had.
+            let line = Line::new(&series.name, points).allow_hover(!series.exploded);
+            plot.line(line.color(colour).width(1.7 * scale).style(style));
         }
         plot.pointer_coordinate().filter(|_| rewinds && plot.response().clicked()).map(|at| at.x)
     });
     shown.inner
+}
+
+/// A value is given only for a point of a curve. Elsewhere the pointer has just a time.
+fn tip(hover: &HoverPosition, figure: &Figure, rewinds: bool) -> Option<String> {
+    let number = |place: f64, log| figures(unscaled(place, log), 4);
+    let words = match hover {
+        HoverPosition::NearDataPoint { plot_name, position, .. } => {
+            let name = if plot_name.is_empty() { &figure.y_label } else { *plot_name };
+            format!(
+                "{name}: {} at {}",
+                number(position.y, figure.y_log),
+                number(position.x, figure.x_log)
+            )
+        }
+        HoverPosition::Elsewhere { position } if rewinds => {
+            format!("t = {}", number(position.x, false))
+        }
+        HoverPosition::Elsewhere { .. } => return None,
+    };
+    Some(if rewinds { format!("{words} s\nclick to look at that time") } else { words })
 }
 
 fn scaled(value: f64, log: bool) -> f64 {

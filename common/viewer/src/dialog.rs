@@ -1,6 +1,10 @@
 //! What the dialogs hold. Only one is open at a time.
 
-use runner::{Error, Scene};
+use crate::Stage;
+use crate::film::Shoot;
+use crate::stage::Unsaved;
+use runner::Error;
+use runner::table::MOST_UNASKED;
 use std::path::{Path, PathBuf};
 
 pub(crate) const IN_BROWSER: bool = cfg!(target_arch = "wasm32");
@@ -22,6 +26,13 @@ pub(crate) enum Next {
     Quit,
 }
 
+impl Next {
+    /// The least unsaved work for which to ask first. Any less can be had back by Undo.
+    pub fn asks_from(&self) -> Unsaved {
+        if *self == Self::Quit { Unsaved::Settings } else { Unsaved::Edits }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Purpose {
     #[default]
@@ -30,6 +41,8 @@ pub(crate) enum Purpose {
     Plot,
     Data,
     Report,
+    Picture,
+    Film,
 }
 
 #[derive(Default)]
@@ -44,12 +57,19 @@ pub(crate) struct Chooser {
     pub fault: Option<Error>,
     pub fresh: bool,
     pub report: Vec<(String, Vec<u8>)>,
+    /// For data: whose columns it has, and whether it has numbers only.
+    pub particles: String,
+    pub numbers_only: bool,
+    /// For a picture or a film.
+    pub shoot: Shoot,
+    /// Which of the purpose's endings a name with none gets.
+    pub ending: usize,
     /// What to go on to once the scene is saved.
     pub then: Option<Next>,
 }
 
 impl Purpose {
-    /// The dialog's title, its button, and the extensions that it lists.
+    /// The dialog's title, its button, and the endings of its files. A folder's is empty.
     pub fn words(self) -> (&'static str, &'static str, &'static [&'static str]) {
         match self {
             Self::Open => ("Open a scene", "Open", &["toml"]),
@@ -57,25 +77,73 @@ impl Purpose {
             Self::Plot => ("Export the plot, as .svg or .png", "Export", &["svg", "png"]),
             Self::Data => ("Export the data", "Export", &["csv"]),
             Self::Report if IN_BROWSER => ("Save the report", "Save", &["zip"]),
-            Self::Report => ("Save the report in a new folder", "Save", &[]),
+            Self::Report => ("Save the report in a new folder", "Save", &[""]),
+            Self::Picture => ("Save a picture of the view", "Save", &["png"]),
+            Self::Film if IN_BROWSER => ("Record an animation", "Record", &["gif", "zip"]),
+            Self::Film => ("Record an animation", "Record", &["gif", "", "mp4"]),
+        }
+    }
+
+    /// The name, with no ending, that it offers for the scene called `scene`.
+    pub fn name_for(self, scene: &str) -> String {
+        let path = Path::new(scene);
+        let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+        let stem =
+            if is_toml { path.file_stem() } else { path.file_name() }.unwrap_or_default().display();
+        match self {
+            Self::Open => String::new(),
+            Self::Report => format!("{stem}-report"),
+            Self::Picture => format!("{stem}-view"),
+            _ => stem.to_string(),
         }
     }
 }
 
 impl Chooser {
     /// It opens beside the scene's file, and offers a name like the scene's.
-    pub fn new(purpose: Purpose, scene: &Scene) -> Self {
-        let stem = Path::new(scene.name()).file_stem().unwrap_or_default().to_string_lossy();
-        let name = match (purpose, purpose.words().2.first()) {
-            (Purpose::Open, _) => String::new(),
-            (Purpose::Report, _) | (_, None) => format!("{stem}-report"),
-            (_, Some(extension)) => format!("{stem}.{extension}"),
+    pub fn new(purpose: Purpose, stage: &Stage) -> Self {
+        let (scene, is_small) =
+            (stage.session.scene(), stage.system().particles.len() <= MOST_UNASKED);
+        let mut chooser = Self {
+            purpose,
+            name: purpose.name_for(scene.name()),
+            fresh: true,
+            particles: if is_small {
+                "all".into()
+            } else {
+                stage.run().names().name(stage.watched())
+            },
+            shoot: if purpose == Purpose::Picture { Shoot::still() } else { Shoot::of(stage) },
+            ..Self::default()
         };
-        let mut chooser = Self { purpose, name, fresh: true, ..Self::default() };
         let own =
             scene.path().and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.into()));
         chooser.enter(own.or_else(|| std::env::current_dir().ok()).unwrap_or_default());
         chooser
+    }
+
+    /// The path that the name stands for. "hoop dt 0.001" has a dot, but still needs an ending.
+    pub fn path(&self) -> PathBuf {
+        let (path, endings) = (self.folder.join(self.name.trim()), self.purpose.words().2);
+        let its = path.extension().filter(|its| !its.is_empty());
+        let has_one =
+            its.is_some_and(|its| endings.iter().any(|one| its.eq_ignore_ascii_case(one)));
+        let is_there = self.purpose == Purpose::Open && path.exists();
+        if has_one || is_there || self.name.trim().is_empty() || self.leads_into(&path) {
+            return path;
+        }
+        path.with_added_extension(endings[self.ending])
+    }
+
+    /// Whether choosing `path` means going into that folder.
+    pub fn leads_into(&self, path: &Path) -> bool {
+        let (name, saves_folder) =
+            (self.name.trim(), self.purpose.words().2[self.ending].is_empty());
+        // A film of "hoop" may have left its frames in a folder of that name.
+        let is_a_name = self.purpose != Purpose::Open
+            && !name.contains(std::path::is_separator)
+            && name != "..";
+        path.is_dir() && (name.is_empty() || !(saves_folder || is_a_name))
     }
 
     pub fn enter(&mut self, folder: PathBuf) {

@@ -15,6 +15,11 @@ pub(crate) fn take(context: &Context, state: &mut State) {
     let mut events = context.input_mut(|input| std::mem::take(&mut input.events));
     // What has been a shortcut must not be typed as well.
     events.retain(|event| {
+        let begins = matches!(event, Event::PointerButton { pressed: true, .. })
+            || press_of(event).is_some();
+        if begins && state.pointer.drag.is_none() {
+            state.stage.history.is_editing = false;
+        }
         point(context, state, event);
         !press_of(event).is_some_and(|press| press_key(context, state, press))
     });
@@ -54,7 +59,14 @@ fn press_key(context: &Context, state: &mut State, press: Press) -> bool {
         _ if context.egui_wants_keyboard_input() => return false,
         (_, Some(request)) => obey(state, request),
         (Named(Key::Escape), _) if state.study.is_open() => state.study.escape(),
-        (Named(Key::Escape), _) => obey(state, Request::DismissMessage),
+        (Named(Key::Escape), _) => {
+            state.mouse[state.tool].cancel();
+            if state.pointer.drag == Some(Drag::Tool) {
+                state.end_drag();
+                state.stage.cancel_edit();
+            }
+            obey(state, Request::DismissMessage);
+        }
         (Named(Key::Enter), _) if state.study.is_open() => state.study.entered = true,
         (Named(Key::Enter), _) if state.pointer.drag.is_some() => state.end_drag(),
         (Named(Key::Enter), _) => {

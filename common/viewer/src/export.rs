@@ -1,125 +1,162 @@
-//! The files that the window makes: its plot, its data, its scene and a study's report.
+//! The files that the window makes: its plots, its data, its scene and a study's report.
 
 use crate::Stage;
+use crate::dialog::Chooser;
 use crate::session::Session;
-use crate::stage::Message;
-use runner::figure::{self, Figure, Series};
-use runner::table::Table;
-use runner::{Channel, Error, Result, Run, report};
+use crate::stage::Unsaved;
+use runner::files::write_error;
+use runner::table::{Columns, Table};
+use runner::{Result, figure};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-/// The most rows in an exported file. A longer run gives every so many steps.
+/// A file that is written piece by piece, and is there only once it is committed.
+#[cfg(target_arch = "wasm32")]
+pub(crate) type Saving = crate::browser::Download;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) type Saving = runner::files::AtomicFile;
+
+/// The most rows of one run in an exported file. A longer run gives every so many steps.
 const MOST_ROWS: u64 = 200_000;
 
-/// The window keeps only a thinned history, so the data come from replaying the run.
+/// The window keeps only a thinned history, so the data come from replaying each run in turn.
 pub(crate) struct DataExport {
-    run: Run,
-    table: Table<Vec<u8>>,
-    steps: u64,
+    lab: &'static str,
+    /// The runs as they were when the export began.
+    original: Session,
+    /// The number of the run that is being written, and its replay.
+    k: usize,
+    replay: Session,
+    table: Table<Saving>,
     path: PathBuf,
 }
 
 impl DataExport {
-    pub fn new(lab: &str, stage: &Stage, path: &Path) -> Result<Self> {
-        let run = Run::new(&stage.session.recording()?)?;
-        let table = Table::new(Vec::new(), lab, &run).map_err(unwritable)?;
-        Ok(Self { run, table, steps: stage.run().simulation().steps(), path: path.into() })
+    pub fn new(lab: &'static str, stage: &Stage, chooser: &Chooser, path: &Path) -> Result<Self> {
+        let original = stage.session.clone();
+        let columns = Columns {
+            numbers_only: chooser.numbers_only,
+            variants: original.lanes.len() > 1,
+            ..Columns::of(stage.run(), Some(&chooser.particles))?
+        };
+        let (table, replay) =
+            (Table::with_columns(Saving::create(path)?, columns), original.replay_of(0));
+        let mut export = Self { lab, original, k: 0, replay, table, path: path.into() };
+        export.begin().map(|()| export)
     }
 
-    pub fn progress(&self) -> f32 {
-        self.run.simulation().steps() as f32 / self.steps.max(1) as f32
+    fn begin(&mut self) -> Result<()> {
+        let (name, changes) =
+            (self.original.lane_name(self.k), self.original.lanes[self.k].run.method_changes());
+        let start = &self.replay.lanes[self.k.min(1)].run;
+        let begun = self.table.begin(self.lab, start, &name, Some(changes));
+        begun.and_then(|()| self.table.row(start)).map_err(|fault| write_error(&self.path, &fault))
+    }
+
+    pub fn progress(&self) -> f64 {
+        let share = self.replay.run().time() / self.original.run().time().max(f64::MIN_POSITIVE);
+        (self.k as f64 + share) / self.original.lanes.len() as f64
     }
 
     /// Replays for a moment, and returns itself unless it is done.
     pub fn work(mut self, stage: &mut Stage) -> Result<Option<Self>> {
-        let (start, every) = (web_time::Instant::now(), self.steps.div_ceil(MOST_ROWS).max(1));
-        loop {
-            let steps = self.run.simulation().steps();
-            if steps.is_multiple_of(every) || steps == self.steps {
-                self.table.row(&self.run).map_err(unwritable)?;
-            }
-            if steps == self.steps {
-                deliver(stage, &self.path, &self.table.finish().map_err(unwritable)?)?;
-                return Ok(None);
-            }
-            self.run.step()?;
-            if start.elapsed().as_secs_f64() > 0.03 {
-                return Ok(Some(self));
-            }
+        let last = self.original.lanes[self.k].run.simulation().steps();
+        let (every, mut written) = (last.div_ceil(MOST_ROWS).max(1), Ok(()));
+        let is_there =
+            self.replay.advance_watched(self.original.run().time(), 0.03, |k, run| {
+                let steps = run.simulation().steps();
+                if k == self.k.min(1)
+                    && written.is_ok()
+                    && (steps.is_multiple_of(every) || steps == last)
+                {
+                    written = self.table.row(run);
+                }
+            })?;
+        written.map_err(|fault| write_error(&self.path, &fault))?;
+        if !is_there && !self.replay.run().diverged() {
+            return Ok(Some(self));
         }
+        self.k += 1;
+        if self.k < self.original.lanes.len() {
+            self.replay = self.original.replay_of(self.k);
+            return self.begin().map(|()| Some(self));
+        }
+        self.table.finish().map_err(|fault| write_error(&self.path, &fault))?.commit()?;
+        let is_thinned =
+            self.original.lanes.iter().any(|lane| lane.run.simulation().steps() > MOST_ROWS);
+        let thinned =
+            format!(" A run of over {MOST_ROWS} steps has only that many rows, evenly spaced.");
+        stage.say(format!(
+            "Saved {}.{}",
+            self.path.display(),
+            if is_thinned { &thinned } else { "" }
+        ));
+        Ok(None)
     }
-}
-
-fn unwritable(fault: std::io::Error) -> Error {
-    Error::new(format!("the data could not be written: {fault}"), "try again with a shorter run")
 }
 
 pub(crate) fn plot(stage: &mut Stage, path: &Path) -> Result<()> {
-    deliver(stage, path, &figure::encode(path, &energy_figures(&stage.session))?)
-}
-
-/// One run's energies, or each variant's total, with the numerical error beneath.
-pub(crate) fn energy_figures(session: &Session) -> Vec<Figure> {
-    let lanes = &session.lanes;
-    let mut panels: Vec<Figure> = report::figures(&lanes[0].run, &lanes[0].trace);
-    for (panel, channel) in
-        panels.iter_mut().zip([Channel::Total, Channel::Error]).filter(|_| lanes.len() > 1)
-    {
-        // The engine's ghost leaves room for the other energies and the causes of error, after the two totals.
-        let keeps_parts = !session.has_variants();
-        let mut parts = std::mem::take(&mut panel.series).split_off(1);
-        parts.retain(|_| keeps_parts);
-        parts.iter_mut().for_each(|part| part.style += 1);
-        for (k, lane) in lanes.iter().enumerate() {
-            let mark = if lane.run.doubt().is_some() { " (unreliable)" } else { "" };
-            let mut series =
-                Series::new(session.lane_name(k) + mark, lane.trace.points(channel), k);
-            series.exploded = lane.run.diverged();
-            panel.series.push(series);
-        }
-        panel.series.extend(parts);
-    }
-    panels
+    deliver(stage, path, &figure::encode(path, &crate::charts::figures(stage))?)
 }
 
 /// Writes a file for the user, and says so.
-fn deliver(stage: &mut Stage, path: &Path, bytes: &[u8]) -> Result<()> {
-    #[cfg(target_arch = "wasm32")]
-    crate::browser::download(path, bytes)?;
-    #[cfg(not(target_arch = "wasm32"))]
-    runner::files::write(path, bytes)?;
-    stage.message = Some(Message::Note(format!("Saved {}.", path.display())));
+pub(crate) fn deliver(stage: &mut Stage, path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut file = Saving::create(path)?;
+    file.write_all(bytes).map_err(|fault| write_error(path, &fault))?;
+    file.commit()?;
+    stage.say(format!("Saved {}.", path.display()));
     Ok(())
 }
+
+/// Several files: a folder on a desktop, and a ZIP archive in a browser.
+#[cfg(target_arch = "wasm32")]
+pub(crate) use crate::browser::Archive as Folder;
 
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) fn report(stage: &mut Stage, folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
-    std::fs::create_dir_all(folder).map_err(|fault| runner::files::write_error(folder, &fault))?;
-    files.iter().try_for_each(|(name, bytes)| runner::files::write(&folder.join(name), bytes))?;
-    stage.message = Some(Message::Note(format!("Saved the report in {}.", folder.display())));
-    Ok(())
+pub(crate) struct Folder(PathBuf);
+
+#[cfg(not(target_arch = "wasm32"))]
+impl Folder {
+    pub fn create(path: &Path) -> Result<Self> {
+        std::fs::create_dir_all(path).map_err(|fault| write_error(path, &fault))?;
+        Ok(Self(path.into()))
+    }
+
+    pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        runner::files::write(&self.0.join(name), bytes)
+    }
+
+    pub fn commit(self) -> Result<()> {
+        Ok(())
+    }
 }
 
-#[cfg(target_arch = "wasm32")]
 pub(crate) fn report(stage: &mut Stage, path: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
-    deliver(stage, path, &crate::browser::zip(files)?)
+    let mut folder = Folder::create(path)?;
+    files.iter().try_for_each(|(name, bytes)| folder.add(name, bytes))?;
+    folder.commit()?;
+    stage.say(format!("Saved {}.", path.display()));
+    Ok(())
 }
 
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn scene(stage: &mut Stage, path: &Path) -> Result<()> {
-    deliver(stage, path, stage.session.recording()?.moved_to(path)?.text().as_bytes())?;
+    deliver(stage, path, stage.as_shown(true)?.moved_to(path)?.text().as_bytes())?;
     // The record stays apart from the scene, so that Reset can still drop it.
-    (stage.session.scene, stage.unsaved) = (stage.session.scene.moved_to(path)?, false);
+    let moved = |scene: &runner::Scene| scene.moved_to(path).unwrap_or_else(|_| scene.clone());
+    stage.history.saved(stage.session.scene().name(), moved);
+    (stage.session.setup.scene, stage.unsaved) = (moved(stage.session.scene()), Unsaved::Nothing);
     Ok(())
 }
 
 /// A scene that names other files comes with them, as its user may have had only a link.
 #[cfg(target_arch = "wasm32")]
 pub(crate) fn scene(stage: &mut Stage, path: &Path) -> Result<()> {
-    match &crate::browser::bundle(&stage.session.recording()?, path)?[..] {
+    match &crate::browser::bundle(&stage.as_shown(true)?, path)?[..] {
         [(_, text)] => deliver(stage, path, text)?,
         files => report(stage, &path.with_extension("zip"), files)?,
     }
-    stage.unsaved = false;
+    stage.history.saved(stage.session.scene().name(), Clone::clone);
+    stage.unsaved = Unsaved::Nothing;
     Ok(())
 }

@@ -34,6 +34,9 @@ impl Room {
         points.extend(wire.iter().step_by(wire.len() / 400 + 1));
         let anchors = run.scene().items(key::anchor::SECTION);
         points.extend(anchors.iter().filter_map(|anchor| anchor.read(key::anchor::POINT)));
+        if points.is_empty() {
+            points = vec![Vec3::new(-1.5, 0.0, 0.0), Vec3::new(1.5, 0.0, 2.2)]; // room to build in
+        }
         let plane = plane(system, &points);
 
         // A glimpse ahead shows where things will swing or fall. What falls for ever is let go.

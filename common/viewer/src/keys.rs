@@ -41,6 +41,8 @@ pub(crate) const KEYS: &[(Press, Request, &str)] = &[
     (Control(Key::S), File(Purpose::Save), "save the scene"),
     (Control(Key::E), File(Purpose::Plot), "export the plot"),
     (Control(Key::D), File(Purpose::Data), "export the data"),
+    (Control(Key::I), File(Purpose::Picture), "save a picture of the view"),
+    (Control(Key::G), File(Purpose::Film), "record an animation"),
     (Control(Key::Z), Undo, "undo, redo an edit"),
     (Control(Key::Y), Redo, ""),
     (Typed('f'), Frame, "frame the scene"),
@@ -85,7 +87,7 @@ mod tests {
 
     #[test]
     fn no_key_has_two_meanings() {
-        let tools = ['g', 'p', 'c', 'b', 'e'].map(Typed);
+        let tools = ['g', 'p', 'c', 'b', 'e', '.'].map(Typed);
         let keys: Vec<Press> = KEYS.iter().map(|entry| entry.0).chain(tools).collect();
         assert!(keys.iter().enumerate().all(|(k, key)| !keys[..k].contains(key)));
     }

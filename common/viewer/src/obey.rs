@@ -2,9 +2,10 @@
 
 use crate::dialog::{Chooser, Dialog, Next, Purpose};
 use crate::export::{self, DataExport};
+use crate::film::Film;
 use crate::requests::Request::{self, *};
-use crate::stage::Message;
-use crate::state::State;
+use crate::session::Setup;
+use crate::state::{SPEEDS, State};
 use crate::{ClothView, Plot, Stage};
 use egui::Vec2;
 use physics::{Integrator, Solver};
@@ -14,35 +15,49 @@ use runner::{Error, Result, Value};
 use std::path::Path;
 
 pub(crate) fn obey(state: &mut State, request: Request) {
+    state.stop_film();
+    // A drag cannot go on into another time or another run.
+    let jumps = matches!(request, Reset | Replay | Back | Seek(_) | Undo | Redo)
+        || matches!(request, Dt(_) | NextIntegrator | NextSolver) && !state.stage.in_flight;
+    if jumps {
+        state.end_drag();
+    }
     let stage = &mut state.stage;
     let method = *stage.run().simulation().method();
     match request {
         Play if stage.run().diverged() => {}
-        Play => stage.playing = !stage.playing,
-        Step => {
-            (stage.playing, stage.clock, stage.seeking) =
-                (false, stage.run().time() + method.dt, true)
-        }
+        Play if stage.playing => obey(state, Pause),
+        Play => stage.playing = true,
+        Pause => (stage.playing, stage.seeking, stage.clock) = (false, false, stage.run().time()),
+        Step => obey(state, Seek(state.stage.run().time() + method.dt)),
         Reset => {
             stage.playing |= stage.is_stuck();
             stage.reset();
         }
         Replay => {
-            stage.restart(stage.session.scene.clone(), stage.session.record());
+            stage.replay(stage.session.by_mouse());
             stage.playing = false;
-            stage.message = Some(Message::Note(
-                "Press Play to replay what was done by hand. You can change dt first.".into(),
-            ));
+            stage.say("Press Play to replay what was done by hand.");
         }
-        Back => stage.rewind(stage.run().time() - 1.0),
-        Speed(factor) => state.speed = (state.speed * factor).clamp(1.0 / 64.0, 64.0),
+        #[cfg(target_arch = "wasm32")]
+        ToEnd => {
+            let end = stage.as_shown(true).map_or(stage.scene().duration(), |all| all.duration());
+            stage.replay(stage.session.by_mouse());
+            obey(state, Seek(end));
+        }
+        Back => obey(state, Seek(state.stage.run().time() - 1.0)),
+        Seek(time) => {
+            stage.seek(time);
+            stage.playing = false;
+        }
+        Speed(factor) => state.speed = (state.speed * factor).clamp(SPEEDS[0], SPEEDS[1]),
         Dt(factor) => stage.set(key::run::DT.path, method.dt * factor),
         NextIntegrator => {
             stage.set(key::run::INTEGRATOR.path, after(Integrator::ALL, method.integrator).name())
         }
         NextSolver => stage.set(key::run::SOLVER.path, after(Solver::ALL, method.solver).name()),
         Scene(step) => {
-            let (scenes, name) = (state.lab.scenes, stage.session.scene.name());
+            let (scenes, name) = (state.lab.scenes, stage.session.scene().name());
             let now = scenes
                 .iter()
                 .position(|scene| scene.0 == name)
@@ -55,19 +70,11 @@ pub(crate) fn obey(state: &mut State, request: Request) {
         }
         Halves => {
             let halves = [2.0, 4.0, 8.0].map(|divisor| Value::from(method.dt / divisor));
-            let scene =
-                stage.session.scene.without_items(|section, _| section == key::variant::SECTION);
-            stage.vary(scene.and_then(|scene| with_variants(scene, key::run::DT.path, &halves)));
+            vary(stage, |_| true, key::run::DT.path, &halves);
         }
-        AddVariants(key, values) => {
-            stage.vary(with_variants(stage.session.scene.clone(), &key, &values))
-        }
-        RemoveVariant(k) => stage.vary(
-            stage
-                .session
-                .scene
-                .without_items(|section, index| (section, index) == (key::variant::SECTION, k)),
-        ),
+        AddVariants(key, values) => vary(stage, |_| false, &key, &values),
+        RemoveVariant(k) => vary(stage, |other| other == k, "", &[]),
+        ClearVariants => vary(stage, |_| true, "", &[]),
         Engine => toggle_engine(stage),
         AskForVariants => {
             state.dialog = Some(Dialog::Variant {
@@ -75,10 +82,8 @@ pub(crate) fn obey(state: &mut State, request: Request) {
                 values: String::new(),
             })
         }
-        ClearVariants => stage
-            .vary(stage.session.scene.without_items(|section, _| section == key::variant::SECTION)),
         Sweep | FindDt => {
-            if let Some(scene) = scene_to_study(state) {
+            if let Some(scene) = stage.report(scene_to_study(stage)) {
                 state.study.open(scene, request == FindDt);
             }
         }
@@ -88,12 +93,14 @@ pub(crate) fn obey(state: &mut State, request: Request) {
         SaveThen(next) => choose_file(state, Purpose::Save, |chooser| {
             chooser.then = Some(next).filter(|next| *next != Next::Reload)
         }),
-        SaveReport(files) => choose_file(state, Purpose::Report, |chooser| chooser.report = files),
+        SaveReport(scene, files) => choose_file(state, Purpose::Report, |chooser| {
+            (chooser.name, chooser.report) = (Purpose::Report.name_for(&scene), files)
+        }),
         UseFile(path) => {
             if let Some(Dialog::File(mut chooser)) = state.dialog.take()
                 && let Err(fault) = use_file(state, &chooser, &path)
             {
-                chooser.fault = Some(fault);
+                chooser.fault = Some(crate::words::plain_error(fault));
                 state.dialog = Some(Dialog::File(chooser));
             }
         }
@@ -112,30 +119,38 @@ pub(crate) fn obey(state: &mut State, request: Request) {
         Theme => state.theme.dark ^= true,
         Text(change) => state.text_size = (state.text_size + change).clamp(0.75, 2.0),
         Help => state.dialog = Some(Dialog::Help),
-        Leave(next) if stage.unsaved => state.dialog = Some(Dialog::Unsaved(next)),
+        Leave(next) if stage.unsaved >= next.asks_from() => {
+            state.dialog = Some(Dialog::Unsaved(next))
+        }
         Leave(next) | Discard(next) => match next {
             Next::Open(name) => state.show(state.lab.scene(Some(&name))),
-            Next::Reload => state.reload(),
+            Next::Reload => stage.reload(),
             Next::Quit => state.quit = true,
         },
         Set(changes) => stage.set_all(changes),
+        StartWith(changes) => stage.start_with(&changes),
+        Watch(name) => {
+            if stage.report(stage.run().names().find(&name)).is_some() {
+                stage.set(key::view::PARTICLE.path, &*name);
+            }
+        }
+        InFlight(on) => stage.in_flight = on,
+        HeldStep(k) => {
+            stage.wreck.iter_mut().for_each(|wreck| wreck.shown = k.min(wreck.steps.len() - 1))
+        }
         Show(look) => stage.look = look,
         Tool(tool) => state.choose_tool(tool),
-        Rewind(time) => {
-            state.end_drag();
-            state.stage.rewind(time);
-        }
         CloseDialog => state.dialog = None,
         DismissMessage => stage.message = None,
     }
 }
 
 /// The scene with today's parameters, and what the mouse did as its events.
-fn scene_to_study(state: &mut State) -> Option<runner::Scene> {
-    let mut by_mouse = state.stage.session.record();
-    by_mouse.retain(|event| !matches!(event.action, runner::Action::Set(_)));
-    let scene = state.stage.scene();
-    state.stage.report(if by_mouse.is_empty() { Ok(scene) } else { scene.with_events(&by_mouse) })
+pub(crate) fn scene_to_study(stage: &Stage) -> Result<runner::Scene> {
+    match &stage.session.by_mouse()[..] {
+        [] => Ok(stage.scene()),
+        by_mouse => stage.scene().with_events(by_mouse),
+    }
 }
 
 fn after<T: Copy + PartialEq>(all: &[T], now: T) -> T {
@@ -144,17 +159,25 @@ fn after<T: Copy + PartialEq>(all: &[T], now: T) -> T {
 
 fn choose_file(state: &mut State, purpose: Purpose, prepare: impl FnOnce(&mut Chooser)) {
     state.end_drag();
-    let mut chooser = Chooser::new(purpose, &state.stage.session.scene);
+    let mut chooser = Chooser::new(purpose, &state.stage);
     prepare(&mut chooser);
     state.dialog = Some(Dialog::File(chooser));
 }
 
-fn use_file(state: &mut State, chooser: &Chooser, path: &Path) -> Result<()> {
+/// Does what `chooser` is for, with the file at `path`.
+pub(crate) fn use_file(state: &mut State, chooser: &Chooser, path: &Path) -> Result<()> {
     match chooser.purpose {
         Purpose::Open => obey(state, Leave(Next::Open(path.into()))),
         Purpose::Plot => export::plot(&mut state.stage, path)?,
-        Purpose::Data => state.export = Some(DataExport::new(state.lab.name, &state.stage, path)?),
+        Purpose::Data => {
+            state.export = Some(DataExport::new(state.lab.name, &state.stage, chooser, path)?)
+        }
         Purpose::Report => export::report(&mut state.stage, path, &chooser.report)?,
+        Purpose::Picture | Purpose::Film => {
+            let mut shoot = chooser.shoot.clone();
+            shoot.animation.path = path.into();
+            state.film = Some(Film::new(state, shoot)?);
+        }
         Purpose::Save => {
             export::scene(&mut state.stage, path)?;
             state.just_saved = true;
@@ -166,15 +189,27 @@ fn use_file(state: &mut State, chooser: &Chooser, path: &Path) -> Result<()> {
 
 /// Runs the engine beside the lab's own step, or takes it away again.
 fn toggle_engine(stage: &mut Stage) {
-    match stage.run().simulation().code_reason().filter(|_| !stage.session.engine_beside) {
+    let mut setup = stage.session.setup.clone();
+    match stage.run().simulation().code_reason().filter(|_| !setup.engine_beside) {
         Some(reason) => {
-            let note = format!("The engine is running this scene already, because {reason}.");
-            stage.message = Some(Message::Note(note));
+            stage.say(format!("The engine is running this scene already, because {reason}."))
         }
         None => {
-            stage.session.engine_beside ^= true;
-            stage.vary(Ok(stage.session.scene.clone()));
+            setup.engine_beside ^= true;
+            stage.catch_up(setup);
         }
+    }
+}
+
+/// Removes the variants that are `doomed`, and adds one for each of the `values` of `key`.
+fn vary(stage: &mut Stage, doomed: impl Fn(usize) -> bool, key: &str, values: &[Value]) {
+    let setup = stage.session.setup.clone();
+    let count = setup.scene.items(key::variant::SECTION).len();
+    if (0..count).any(&doomed) || !values.is_empty() {
+        let rest =
+            setup.scene.without_items(|section, k| section == key::variant::SECTION && doomed(k));
+        let scene = rest.and_then(|scene| with_variants(scene, key, values));
+        stage.vary(scene.map(|scene| Setup { scene, ..setup }));
     }
 }
 

@@ -1,8 +1,10 @@
 //! What the window samples from a run besides its energy: trails, and the third plot's curves.
 
-use physics::Vec3;
-use runner::{Run, Thinned};
+use physics::{System, Vec3};
+use runner::scene::key;
+use runner::{Action, Run, Thinned};
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 /// Simulated seconds between samples.
 const INTERVAL: f64 = 1.0 / 120.0;
@@ -11,12 +13,20 @@ const TRAIL: usize = 360;
 const PHASE: usize = 1200;
 /// Only scenes this small have trails.
 const MOST_TRAILS: usize = 24;
+/// Only scenes this small can have an exact solution.
+const MOST_EXACT: usize = 1000;
 
 #[derive(Clone, Default)]
 pub(crate) struct Probes {
     next: f64,
-    /// The particle that the phase plot and the plot of λ follow.
+    /// The particle that the plots of one particle follow.
     pub watched: usize,
+    /// Whether the scene names it. If not, it is the one that was last grabbed.
+    is_chosen: bool,
+    pub has_force: bool,
+    pub position: [Thinned; 3],
+    pub velocity: [Thinned; 3],
+    pub force: [Thinned; 3],
     pub momentum: [Thinned; 3],
     pub angular_momentum: [Thinned; 3],
     pub lambda: [Thinned; 2],
@@ -25,6 +35,8 @@ pub(crate) struct Probes {
     /// The watched particle's position and velocity.
     pub phase: VecDeque<[Vec3; 2]>,
     pub trails: Vec<VecDeque<Vec3>>,
+    /// When the run started or was last touched by hand, and the system then.
+    pub set_out: Option<Arc<(f64, System)>>,
 }
 
 fn push<T>(recent: &mut VecDeque<T>, most: usize, value: T) {
@@ -34,21 +46,44 @@ fn push<T>(recent: &mut VecDeque<T>, most: usize, value: T) {
     recent.push_back(value);
 }
 
+fn set_out(run: &Run) -> Option<Arc<(f64, System)>> {
+    let is_small = run.system().cloth.is_none() && run.system().particles.len() <= MOST_EXACT;
+    is_small.then(|| Arc::new((run.time(), run.system().clone())))
+}
+
+fn has_multipliers(system: &System) -> bool {
+    system.cloth.is_none() && !(system.rods.is_empty() && system.beads.is_empty())
+}
+
 impl Probes {
-    pub fn of(run: &Run) -> Self {
-        let particles = &run.system().particles;
-        let watched = (0..particles.len()).find(|&i| !particles.is_pinned(i)).unwrap_or(0);
+    pub fn of(run: &Run, with_force: bool) -> Self {
+        let (system, named) = (run.system(), run.scene().read(key::view::PARTICLE));
+        let particles = &system.particles;
+        let chosen = named.and_then(|name| run.names().find(&name).ok());
+        let first_free = (0..particles.len()).find(|&i| !particles.is_pinned(i));
         let trails =
             vec![VecDeque::new(); if particles.len() <= MOST_TRAILS { particles.len() } else { 0 }];
-        let mut probes = Self { watched, trails, ..Self::default() };
+        let mut probes = Self {
+            watched: chosen.or(first_free).unwrap_or(0),
+            is_chosen: chosen.is_some(),
+            has_force: with_force || has_multipliers(system),
+            set_out: set_out(run),
+            trails,
+            ..Self::default()
+        };
         probes.sample(run);
         probes
     }
 
-    pub fn watch(&mut self, particle: usize) {
-        if particle != self.watched {
-            (self.watched, self.lambda, self.phase) =
-                (particle, Default::default(), VecDeque::new());
+    /// `action` has just been done to `run`.
+    pub fn notice(&mut self, run: &Run, action: &Action) {
+        self.set_out = set_out(run);
+        if let (Action::Grab(name, _), false) = (action, self.is_chosen)
+            && let Some(particle) = run.names().find(name).ok().filter(|&i| i != self.watched)
+        {
+            self.watched = particle;
+            (self.position, self.velocity, self.force, self.lambda, self.phase) =
+                Default::default();
         }
     }
 
@@ -69,9 +104,16 @@ impl Probes {
         };
         record(&mut self.momentum, particles.momentum().as_slice());
         record(&mut self.angular_momentum, particles.angular_momentum().as_slice());
+        record(&mut self.position, particles.x[self.watched].as_slice());
+        record(&mut self.velocity, particles.v[self.watched].as_slice());
+        let reactions =
+            if self.has_force { run.simulation().reactions() } else { Default::default() };
+        if let Some(force) = reactions.force.get(self.watched) {
+            record(&mut self.force, force.as_slice());
+        }
         if let Some(cloth) = &system.cloth {
             record(&mut self.strain, &cloth.strain(&particles.x).map(|strain| 100.0 * strain));
-        } else if !system.rods.is_empty() || !system.beads.is_empty() {
+        } else if has_multipliers(system) {
             // The watched bead's two multipliers, or those of the first rods that hold the particle.
             let whole = || system.rods.iter().filter(|rod| !rod.cut);
             let rows: Vec<usize> =
@@ -83,7 +125,7 @@ impl Probes {
                         .map(|(k, _)| k)
                         .collect(),
                 };
-            let lambda = run.simulation().reactions().lambda;
+            let lambda = reactions.lambda;
             record(
                 &mut self.lambda,
                 &rows.iter().filter_map(|&row| lambda.get(row).copied()).collect::<Vec<_>>(),

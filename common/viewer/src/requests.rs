@@ -45,14 +45,27 @@ pub(crate) enum Request {
     Discard(Next),
     SaveThen(Next),
     Set(Vec<(String, Value)>),
+    /// Sets them from the start of the run, even if they could change in flight.
+    StartWith(Vec<(String, Value)>),
+    InFlight(bool),
+    /// Plots the particle of this name.
+    Watch(String),
+    /// Which of the last steps before a divergence to show.
+    HeldStep(usize),
+    /// Replays from the start to the end of the scene, as fast as can be.
+    #[cfg(target_arch = "wasm32")]
+    ToEnd,
+    /// Stops where it is, even on the way to another time.
+    Pause,
     Show(Look),
     Tool(usize),
-    Rewind(f64),
+    /// To this time, which may be later than now after a rewind.
+    Seek(f64),
     /// A key of the scene, and a variant for each of its values.
     AddVariants(String, Vec<Value>),
     RemoveVariant(usize),
-    /// Asks where to save these files, given as names and contents.
-    SaveReport(Vec<(String, Vec<u8>)>),
+    /// Asks where to save the files, as names and contents, of a study of the scene of this name.
+    SaveReport(String, Vec<(String, Vec<u8>)>),
     /// The file dialog's answer.
     UseFile(PathBuf),
     CloseDialog,

@@ -4,11 +4,12 @@
 //! variant that joins late catches up in the same way.
 
 use crate::probes::Probes;
-use physics::Vec3;
+use physics::{Method, Vec3};
 use runner::numbers::short;
-use runner::scene::key;
-use runner::{Action, Error, Event, Result, Run, Scene, Trace};
+use runner::scene::{Item, key};
+use runner::{Action, Error, Event, Result, Run, Scene, Trace, Value};
 use std::collections::VecDeque;
+use std::sync::Arc;
 use web_time::Instant;
 
 /// One of the runs. The first is the scene's own.
@@ -21,20 +22,59 @@ pub(crate) struct Lane {
     pub trace: Trace,
 }
 
-#[derive(Clone)]
 struct Snapshot {
     lanes: Vec<Lane>,
     probes: Probes,
     recorded: usize,
 }
 
-pub(crate) struct Session {
+/// All that a session starts from.
+#[derive(Clone)]
+pub(crate) struct Setup {
     /// The scene at time zero.
     pub scene: Scene,
     /// Other scenes that run beside it, such as an exercise's correct motion.
     pub ghosts: Vec<(String, Scene)>,
     /// Whether the engine runs beside it too, wherever the lab's own step runs it.
     pub engine_beside: bool,
+    /// Whether to sample the constraint force even where that costs as much as a step.
+    pub with_force: bool,
+}
+
+impl Setup {
+    /// A student who has changed the lab's step gets the engine beside it, as the unmodified motion.
+    pub fn of(scene: Scene, ghosts: Vec<(String, Scene)>) -> Self {
+        let with_force = scene.read(key::view::PLOT).as_deref() == Some("force");
+        Self { engine_beside: scene.step_is_edited(), scene, ghosts, with_force }
+    }
+
+    /// Sets keys from the start, in the ghosts too wherever they have them.
+    pub fn with(mut self, changes: &[(String, Value)]) -> Result<Self> {
+        let varies = |variant: &Item, path: &str| {
+            variant.read(key::variant::SET).iter().flatten().any(|one| one.0 == path)
+        };
+        for (path, value) in changes {
+            // A label such as "projection" tells the scene from its variants, and would now be false.
+            let variants = self.scene.items(key::variant::SECTION);
+            if variants.iter().any(|variant| varies(variant, path))
+                && self.scene.read(key::view::LABEL).is_some()
+                && self.scene.get(path).as_ref() != Some(value)
+            {
+                self.scene.set(key::view::LABEL.path, "")?;
+            }
+            self.scene.set(path, value.clone())?;
+        }
+        for (_, ghost) in &mut self.ghosts {
+            *ghost = ghost.with_live_changes(changes).unwrap_or_else(|_| ghost.clone());
+        }
+        Ok(self)
+    }
+}
+
+/// A clone shares its snapshots, and carries on by itself.
+#[derive(Clone)]
+pub(crate) struct Session {
+    pub setup: Setup,
     pub lanes: Vec<Lane>,
     pub probes: Probes,
     /// What has been done by hand, and what is still to be done again.
@@ -44,58 +84,52 @@ pub(crate) struct Session {
     pub disturbances: u64,
     /// Actions that wait for a slow variant to catch up.
     waiting: Vec<Action>,
-    snapshots: Vec<Snapshot>,
+    snapshots: Vec<Arc<Snapshot>>,
     snapshot_interval: f64,
 }
 
 impl Session {
-    /// A student who has changed the lab's step gets the engine beside it, as the unmodified motion.
-    pub fn new(scene: Scene, ghosts: Vec<(String, Scene)>) -> Result<Self> {
-        Self::with_engine(scene.step_is_edited(), scene, ghosts)
-    }
-
-    fn with_engine(
-        engine_beside: bool,
-        scene: Scene,
-        ghosts: Vec<(String, Scene)>,
-    ) -> Result<Self> {
+    pub fn new(setup: Setup) -> Result<Self> {
         let lane = |name: String, scene: &Scene, beside| {
             Run::new(scene).map(|run| Lane { name, beside, trace: Trace::of(&run), run })
         };
+        let scene = &setup.scene;
         let label = scene.read(key::view::LABEL).unwrap_or_default();
-        let mut lanes = vec![lane(label, &scene, Vec3::zeros())?];
+        let mut lanes = vec![lane(label, scene, Vec3::zeros())?];
         for ((name, variant), item) in
             scene.variants()?.into_iter().zip(scene.items(key::variant::SECTION))
         {
             lanes.push(lane(name, &variant, item.read(key::variant::BESIDE))?);
         }
-        for (name, ghost) in &ghosts {
+        for (name, ghost) in &setup.ghosts {
             lanes.push(lane(name.clone(), ghost, Vec3::zeros())?);
         }
-        if engine_beside && lanes[0].run.simulation().code_reason().is_none() {
+        if setup.engine_beside && lanes[0].run.simulation().code_reason().is_none() {
             let name = if scene.step_is_edited() { "unmodified" } else { "engine" };
             let mut on_engine = scene.clone();
             on_engine.hold(key::run::CODE.path, "engine")?;
             on_engine.hold(key::run::FAST.path, true)?; // so that a cloth's ghost costs little
             lanes.push(lane(name.into(), &on_engine, Vec3::zeros())?);
         }
-        let probes = Probes::of(&lanes[0].run);
-        let snapshots =
-            vec![Snapshot { lanes: lanes.clone(), probes: probes.clone(), recorded: 0 }];
+        let probes = Probes::of(&lanes[0].run, setup.with_force);
+        let start = Snapshot { lanes: lanes.clone(), probes: probes.clone(), recorded: 0 };
         let (recorded, to_replay, waiting) = (Vec::new(), VecDeque::new(), Vec::new());
         Ok(Self {
-            scene,
-            ghosts,
-            engine_beside,
+            setup,
             lanes,
             probes,
             recorded,
             to_replay,
             disturbances: 0,
             waiting,
-            snapshots,
+            snapshots: vec![Arc::new(start)],
             snapshot_interval: 0.5,
         })
+    }
+
+    /// The scene at time zero.
+    pub fn scene(&self) -> &Scene {
+        &self.setup.scene
     }
 
     pub fn run(&self) -> &Run {
@@ -105,31 +139,23 @@ impl Session {
     /// Whether anything but the engine runs beside the scene. The energy plot then has room only
     /// for each run's total.
     pub fn has_variants(&self) -> bool {
-        !self.ghosts.is_empty() || !self.scene.items(key::variant::SECTION).is_empty()
+        !self.setup.ghosts.is_empty() || !self.scene().items(key::variant::SECTION).is_empty()
     }
 
     /// The name of run `k` in legends. The scene's own goes by what sets it apart from the rest.
     pub fn lane_name(&self, k: usize) -> String {
-        let lanes = &self.lanes;
-        if !lanes[k].name.is_empty() {
-            return lanes[k].name.clone();
+        let (lanes, run) = (&self.lanes, &self.lanes[k].run);
+        let others = lanes.iter().map(|lane| lane.run.simulation().method());
+        let (mut name, code) = (lanes[k].name.clone(), run.simulation().code());
+        let is_mixed = !run.method_changes().is_empty();
+        if name.is_empty() && !is_mixed {
+            name = set_apart(run.simulation().method(), others);
         }
-        let methods = || lanes.iter().map(|lane| lane.run.simulation().method());
-        let own = lanes[k].run.simulation().method();
-        let mut words = Vec::new();
-        if methods().any(|method| method.solver != own.solver) {
-            words.push(own.solver.name().to_string());
-        } else if methods().any(|method| method.name() != own.name()) {
-            words.push(own.name().to_string());
+        if name.is_empty() && lanes.iter().any(|lane| lane.run.simulation().code() != code) {
+            name.extend(code.rsplit('/').next());
         }
-        if methods().any(|method| method.dt != own.dt) {
-            words.push(format!("dt {} s", short(own.dt)));
-        }
-        let code = lanes[k].run.simulation().code();
-        if words.is_empty() && lanes.iter().any(|lane| lane.run.simulation().code() != code) {
-            words.extend(code.rsplit('/').next().map(String::from));
-        }
-        if words.is_empty() { "this scene".into() } else { words.join(", ") }
+        let name = if name.is_empty() { "this scene".into() } else { name };
+        if is_mixed { format!("mixed: {name}") } else { name }
     }
 
     /// The whole record, done and still to replay.
@@ -137,29 +163,39 @@ impl Session {
         self.recorded.iter().chain(&self.to_replay).cloned().collect()
     }
 
-    /// Starts `scene` from time zero, with `record` to replay. If it is refused, nothing changes.
-    pub fn restart(&mut self, scene: Scene, record: Vec<Event>) -> Result<()> {
-        let fresh = Self::with_engine(self.engine_beside, scene, self.ghosts.clone())?;
+    /// The record without its changes of parameters: what the mouse did.
+    pub fn by_mouse(&self) -> Vec<Event> {
+        let mut record = self.record();
+        record.retain(|event| !matches!(event.action, Action::Set(_)));
+        record
+    }
+
+    /// The setup with the parameters that it has now.
+    pub fn today(&self) -> Setup {
+        self.recorded.iter().fold(self.setup.clone(), |setup, event| match &event.action {
+            // The run took these changes, so the scene takes them.
+            Action::Set(changes) => setup.clone().with(changes).unwrap_or(setup),
+            _ => setup,
+        })
+    }
+
+    /// Starts from time zero, with `record` to replay. If the setup is refused, nothing changes.
+    pub fn restart(&mut self, setup: Setup, record: Vec<Event>) -> Result<()> {
+        let fresh = Self::new(setup)?;
         *self = Self { to_replay: record.into(), disturbances: self.disturbances + 1, ..fresh };
         Ok(())
     }
 
-    /// The scene with the record as its events, lasting at least until now: what gets saved.
-    pub fn recording(&self) -> Result<Scene> {
-        let record = self.record();
-        if record.is_empty() {
-            return Ok(self.scene.clone());
-        }
-        let mut scene = self.scene.with_events(&record)?;
-        let end = record.iter().map(|event| event.time).fold(self.run().time(), f64::max);
-        if end > scene.duration() {
-            scene.set(key::run::DURATION.path, end)?;
-        }
-        Ok(scene)
-    }
-
-    /// Does `action` to every run, at the same simulated time.
+    /// Does `action` to every run, at the same simulated time. The mouse takes over from what was
+    /// still to replay. A parameter takes over only from later changes of parameters.
     pub fn act(&mut self, action: Action) -> Result<()> {
+        if matches!(action, Action::Set(_)) {
+            self.to_replay.retain(|event| !matches!(event.action, Action::Set(_)));
+        } else if !std::mem::take(&mut self.to_replay).is_empty()
+            && self.run().system().mouse.grab.is_some()
+        {
+            self.waiting.push(Action::Release);
+        }
         self.waiting.push(action);
         if self.in_step() { self.do_what_is_due() } else { Ok(()) }
     }
@@ -194,9 +230,7 @@ impl Session {
     fn perform(&mut self, action: Action) -> Result<Event> {
         let event = self.lanes[0].run.act(action)?;
         self.disturbances += 1;
-        if let Action::Grab(name, _) = &event.action {
-            self.probes.watch(self.run().names().find(name)?);
-        }
+        self.probes.notice(&self.lanes[0].run, &event.action);
         let mut refusal = None;
         for lane in self.lanes[1..].iter_mut().filter(|lane| !lane.run.diverged()) {
             // A variant of another resolution may have no particle of that name, which is no fault.
@@ -221,6 +255,16 @@ impl Session {
     /// Steps every run to the boundary nearest `target`, but gives up after `seconds` of wall time
     /// or when the scene's own run diverges. Returns whether it got there.
     pub fn advance(&mut self, target: f64, seconds: f64) -> Result<bool> {
+        self.advance_watched(target, seconds, |_, _| {})
+    }
+
+    /// The same, and shows `watch` each run and its number after each of its steps.
+    pub fn advance_watched(
+        &mut self,
+        target: f64,
+        seconds: f64,
+        mut watch: impl FnMut(usize, &Run),
+    ) -> Result<bool> {
         let (start, mut effort) = (Instant::now(), 0);
         // Reading the clock costs as much as a small step, so it is read once enough is done.
         let mut out_of_time = |run: &Run| {
@@ -233,13 +277,14 @@ impl Session {
         let mut tired = false;
         loop {
             let now = self.run().time();
-            for lane in &mut self.lanes[1..] {
+            for (k, lane) in self.lanes.iter_mut().enumerate().skip(1) {
                 while !lane.run.diverged() && !lane.run.has_reached(now) {
                     lane.run.step().map_err(|mut error| {
                         error.cause = format!("in the variant \"{}\", {}", lane.name, error.cause);
                         error
                     })?;
                     lane.trace.record(&lane.run);
+                    watch(k, &lane.run);
                     tired |= out_of_time(&lane.run);
                     if tired
                         && !lane.run.has_reached(now)
@@ -263,6 +308,7 @@ impl Session {
             run.step()?;
             trace.record(run);
             self.probes.sample(run);
+            watch(0, run);
             tired = out_of_time(run);
         }
     }
@@ -280,27 +326,76 @@ impl Session {
             self.snapshots = std::mem::take(&mut self.snapshots).into_iter().step_by(2).collect();
             self.snapshot_interval *= 2.0;
         }
-        self.snapshots.push(Snapshot {
+        self.snapshots.push(Arc::new(Snapshot {
             lanes: self.lanes.clone(),
             probes: self.probes.clone(),
             recorded: self.recorded.len(),
-        });
+        }));
     }
 
-    /// Goes back to the last snapshot before `time`, from which `advance` replays up to it. What
-    /// was done by hand after `time` is dropped.
-    pub fn rewind(&mut self, time: f64) {
-        let kept =
-            self.snapshots.partition_point(|snapshot| snapshot.lanes[0].run.time() <= time).max(1);
-        self.snapshots.truncate(kept);
-        let Snapshot { lanes, probes, recorded } = self.snapshots[kept - 1].clone();
-        let since = self.record().split_off(recorded);
-        self.to_replay = since.into_iter().filter(|event| event.time <= time).collect();
-        self.recorded.truncate(recorded);
+    /// Takes `record` for its own, and goes back to the last snapshot that is before `time` and
+    /// agrees with that record. From there `advance` replays.
+    pub fn go_back(&mut self, time: f64, record: Vec<Event>) {
+        let same = self.recorded.iter().zip(&record).take_while(|(a, b)| a == b).count();
+        let time = record.get(same).map_or(time, |first_other| first_other.time.min(time));
+        let serves = |one: &Arc<Snapshot>| one.recorded <= same && one.lanes[0].run.time() <= time;
+        self.snapshots.truncate(self.snapshots.partition_point(serves).max(1));
+        let snapshot = &self.snapshots[self.snapshots.len() - 1];
+        (self.lanes, self.probes) = (snapshot.lanes.clone(), snapshot.probes.clone());
+        self.recorded = record;
+        self.to_replay = self.recorded.split_off(snapshot.recorded).into();
         self.waiting.clear();
-        (self.lanes, self.probes) = (lanes, probes);
         self.disturbances += 1;
     }
+
+    /// A copy at time zero that replays the scene's own run and run `k`, which is then its last.
+    pub fn replay_of(&self, k: usize) -> Self {
+        let mut copy = self.clone();
+        copy.go_back(0.0, self.record());
+        copy.lanes.truncate(k + 1);
+        copy.lanes.drain(1..k.max(1));
+        copy.snapshot_interval = f64::INFINITY;
+        copy
+    }
+
+    /// Replays a run that has diverged, and returns all the runs at each of the last steps in which
+    /// the scene's own could still be seen.
+    pub fn last_steps(&self, is_in_view: impl Fn(&Run) -> bool) -> Vec<Vec<Run>> {
+        let particles: usize =
+            self.lanes.iter().map(|lane| lane.run.system().particles.len()).sum();
+        let most = (100_000 / particles.max(1)).clamp(1, 12);
+        let seen =
+            self.snapshots.iter().rev().map(|one| &one.lanes[0].run).find(|run| is_in_view(run));
+        let (mut copy, mut steps) = (self.clone(), VecDeque::new());
+        let early = most as f64 * self.run().simulation().method().dt;
+        copy.go_back(seen.map_or(0.0, Run::time) - early, self.record());
+        copy.snapshot_interval = f64::INFINITY;
+        loop {
+            steps.drain(..(steps.len() + 1).saturating_sub(most));
+            steps.push_back(copy.lanes.iter().map(|lane| lane.run.clone()).collect());
+            let next = copy.run().time() + copy.run().simulation().method().dt;
+            let goes_on = copy.advance(next, f64::INFINITY).is_ok() && next <= self.run().time();
+            if !goes_on || copy.run().diverged() || !is_in_view(copy.run()) {
+                return steps.into();
+            }
+        }
+    }
+}
+
+/// What tells the method `own` from the `others`, in a word or two.
+pub(crate) fn set_apart<'a>(
+    own: &Method,
+    others: impl Iterator<Item = &'a Method> + Clone,
+) -> String {
+    let differs = |test: &dyn Fn(&Method) -> bool| others.clone().any(test);
+    let mut words = Vec::new();
+    if differs(&|other| other.solver != own.solver) {
+        words.push(own.solver.name().to_string());
+    } else if differs(&|other| other.name() != own.name()) {
+        words.push(own.name().to_string());
+    }
+    words.extend(differs(&|other| other.dt != own.dt).then(|| format!("dt {} s", short(own.dt))));
+    words.join(", ")
 }
 
 #[cfg(test)]
@@ -317,7 +412,8 @@ mod tests {
     "#;
 
     fn played() -> Session {
-        let mut session = Session::new(Scene::parse("test", SCENE).unwrap(), Vec::new()).unwrap();
+        let mut session =
+            Session::new(Setup::of(Scene::parse("test", SCENE).unwrap(), Vec::new())).unwrap();
         let actions = [
             Action::Grab("b".into(), Vec3::new(0.1, 0.0, 1.0 / 3.0)),
             Action::Target(Vec3::new(0.7, 0.0, 0.3)),
@@ -349,7 +445,9 @@ mod tests {
     #[test]
     fn a_saved_recording_replays_to_the_same_bits_in_every_variant() {
         let session = played();
-        let saved = Scene::parse("saved", &session.recording().unwrap().text()).unwrap();
+        let mut saved = session.scene().with_events(&session.record()).unwrap();
+        saved.set(key::run::DURATION.path, session.run().time()).unwrap();
+        let saved = Scene::parse("saved", &saved.text()).unwrap();
         let variants = saved.variants().unwrap().into_iter().map(|variant| variant.1);
         for (scene, lane) in [saved.clone()].into_iter().chain(variants).zip(&session.lanes) {
             let mut run = Run::new(&scene).unwrap();
@@ -367,22 +465,23 @@ mod tests {
     fn replaying_and_rewinding_give_the_same_bits() {
         let mut session = played();
         let end = bits(session.run());
-        session.restart(session.scene.clone(), session.record()).unwrap();
+        session.restart(session.setup.clone(), session.record()).unwrap();
         session.advance(1.3, f64::INFINITY).unwrap();
         let middle = bits(session.run());
         while !session.advance(3.0, 1e-5).unwrap() {}
         assert_eq!(bits(session.run()), end);
 
-        session.rewind(1.3);
+        session.go_back(1.3, session.record());
         session.advance(1.3, f64::INFINITY).unwrap();
         assert_eq!(bits(session.run()), middle);
-        assert_eq!(session.record().len(), 4, "what came later is dropped");
+        session.advance(3.0, f64::INFINITY).unwrap();
+        assert_eq!(bits(session.run()), end, "what came later is done again");
     }
 
     #[test]
     fn snapshots_do_not_pile_up() {
         let scene = Scene::parse("test", "particle = [{}]\nrun = { dt = 0.1 }").unwrap();
-        let mut session = Session::new(scene, Vec::new()).unwrap();
+        let mut session = Session::new(Setup::of(scene, Vec::new())).unwrap();
         session.advance(3600.0, f64::INFINITY).unwrap();
         assert!((8..=32).contains(&session.snapshots.len()));
     }

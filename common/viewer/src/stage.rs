@@ -1,103 +1,20 @@
-//! All that a lab's tools can see and do: the run, the camera, and changes to the scene.
+//! All that a lab's tools can see and do: the run, the camera, and the clock.
+//! Changes to the scene are in `stage/editing.rs`.
 
-use crate::Camera;
+mod editing;
+mod history;
+
+pub(crate) use history::Unsaved;
+
 use crate::framing::Room;
-use crate::session::Session;
+use crate::session::{Session, Setup};
+use crate::{Camera, Look, Plot};
 use egui::Pos2;
-use physics::{Reactions, System, Vec3};
+use history::History;
+use physics::{Method, Reactions, System, Vec3};
 use runner::scene::key;
-use runner::{Action, Error, Result, Run, Scene, Trace, Value};
+use runner::{Error, Event, Result, Run, Scene, Trace};
 use std::cell::OnceCell;
-
-/// The third plot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Plot {
-    /// No third plot.
-    None,
-    /// The largest violation of a hard constraint.
-    Drift,
-    /// The total momentum.
-    Momentum,
-    /// The total angular momentum about the origin.
-    AngularMomentum,
-    /// One particle's velocity against its position.
-    Phase,
-    /// One particle's multipliers.
-    Lambda,
-    /// The cloth's mean and greatest strain.
-    Strain,
-}
-
-impl Plot {
-    pub(crate) const ALL: [(Plot, &str); 7] = [
-        (Self::None, "none"),
-        (Self::Drift, "drift"),
-        (Self::Momentum, "momentum"),
-        (Self::AngularMomentum, "angular-momentum"),
-        (Self::Phase, "phase"),
-        (Self::Lambda, "lambda"),
-        (Self::Strain, "strain"),
-    ];
-}
-
-/// How a cloth is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ClothView {
-    /// As a two-sided surface.
-    Shaded,
-    /// As links, coloured by kind.
-    Links,
-    /// As a map of strain.
-    Strain,
-    /// As a map of the finite elements' stress.
-    Stress,
-}
-
-impl ClothView {
-    pub(crate) const ALL: [(ClothView, &str); 4] = [
-        (Self::Shaded, "shaded"),
-        (Self::Links, "links"),
-        (Self::Strain, "strain"),
-        (Self::Stress, "stress"),
-    ];
-}
-
-/// What is shown. It starts as the scene's `[view]` says.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Look {
-    /// The third plot.
-    pub plot: Plot,
-    /// How a cloth is drawn.
-    pub cloth: ClothView,
-    /// Whether particles leave trails.
-    pub trails: bool,
-    /// Whether the applied force, the constraint force and the velocity are drawn as arrows.
-    pub arrows: bool,
-    /// Whether the exact solution is drawn, where the lab knows one.
-    pub exact: bool,
-}
-
-impl Look {
-    pub(crate) fn of(scene: &Scene, usual_plot: Plot) -> Self {
-        let view = scene.table(key::view::SECTION);
-        let plot = Plot::ALL
-            .iter()
-            .find(|one| Some(one.1) == view.read(key::view::PLOT).as_deref())
-            .map_or(usual_plot, |one| one.0);
-        let cloth = ClothView::ALL.iter().find(|one| one.1 == view.read(key::view::CLOTH));
-        let cloth = cloth.map_or(ClothView::Shaded, |one| one.0);
-        Self {
-            plot,
-            cloth,
-            trails: view.read(key::view::TRAILS),
-            arrows: view.read(key::view::ARROWS),
-            exact: view.read(key::view::EXACT),
-        }
-    }
-}
 
 /// A line for the user, at the foot of the view.
 #[derive(Clone, Debug, PartialEq)]
@@ -106,12 +23,28 @@ pub(crate) enum Message {
     Note(String),
 }
 
+/// The run before this one, for its faint curve.
+pub(crate) struct LastRun {
+    pub trace: Trace,
+    /// A mixed run has none.
+    pub method: Option<Method>,
+}
+
+/// What the view shows of a run that has diverged: every run, at each of the last steps in view.
+pub(crate) struct Wreck {
+    pub steps: Vec<Vec<Run>>,
+    pub shown: usize,
+    pub why: runner::Divergence,
+}
+
 /// The running scene, as the window holds it.
 pub struct Stage {
     /// Where it is seen from.
     pub camera: Camera,
     /// What is shown.
     pub look: Look,
+    /// The lab's third plot, for scenes that don't choose one.
+    usual_plot: Plot,
     pub(crate) session: Session,
     pub(crate) room: Room,
     /// The wire, as points to draw.
@@ -123,24 +56,25 @@ pub struct Stage {
     /// Whether they are hurrying there, after a rewind or a new variant.
     pub(crate) seeking: bool,
     pub(crate) needs_framing: bool,
-    pub(crate) last_run: Option<Trace>,
+    pub(crate) last_run: Option<LastRun>,
+    /// After a rewind: the time that the run had reached, and its curves up to there.
+    pub(crate) ahead: Option<(f64, Trace)>,
+    pub(crate) wreck: Option<Wreck>,
+    /// Whether a change of method carries on from where the run is.
+    pub(crate) in_flight: bool,
     pub(crate) message: Option<Message>,
-    pub(crate) unsaved: bool,
-    undo: Vec<Scene>,
-    redo: Vec<Scene>,
+    pub(crate) unsaved: Unsaved,
+    pub(crate) history: History,
     reactions: OnceCell<Reactions>,
 }
 
 impl Stage {
-    pub(crate) fn new(
-        scene: Scene,
-        ghosts: Vec<(String, Scene)>,
-        usual_plot: Plot,
-    ) -> Result<Self> {
+    pub(crate) fn new(setup: Setup, usual_plot: Plot) -> Result<Self> {
         let mut stage = Self {
             camera: Camera::default(),
-            look: Look::of(&scene, usual_plot),
-            session: Session::new(scene, ghosts)?,
+            look: Look::of(&setup.scene, usual_plot),
+            usual_plot,
+            session: Session::new(setup)?,
             room: Room::default(),
             wire: Vec::new(),
             pointer: None,
@@ -149,10 +83,12 @@ impl Stage {
             seeking: false,
             needs_framing: true,
             last_run: None,
+            ahead: None,
+            wreck: None,
+            in_flight: false,
             message: None,
-            unsaved: false,
-            undo: Vec::new(),
-            redo: Vec::new(),
+            unsaved: Unsaved::Nothing,
+            history: History::default(),
             reactions: OnceCell::new(),
         };
         stage.changed();
@@ -172,13 +108,32 @@ impl Stage {
 
     /// The scene at time zero, with the parameters that it has now.
     pub fn scene(&self) -> Scene {
-        let mut scene = self.session.scene.clone();
-        for event in &self.session.recorded {
-            let Action::Set(changes) = &event.action else { continue };
-            // The run took these changes, so the scene takes them.
-            changes.iter().for_each(|(key, value)| drop(scene.set(key, value.clone())));
+        self.session.today().scene
+    }
+
+    /// What gets saved: the scene with the parameters and the look that it has now, from its start.
+    /// `by_mouse` adds what the mouse did as its events, and makes it last at least until now.
+    pub(crate) fn as_shown(&self, by_mouse: bool) -> Result<Scene> {
+        let (mut scene, record) = (self.scene(), self.session.by_mouse());
+        self.look.write(&mut scene, self.usual_plot)?;
+        if let Some(last) = record.last().filter(|_| by_mouse) {
+            scene = scene.with_events(&record)?;
+            let end = last.time.max(self.furthest());
+            if end > scene.duration() {
+                scene.set(key::run::DURATION.path, end)?;
+            }
         }
-        scene
+        Ok(scene)
+    }
+
+    /// Run `k` as the view shows it.
+    pub(crate) fn shown(&self, k: usize) -> &Run {
+        self.wreck.as_ref().map_or(&self.session.lanes[k].run, |wreck| &wreck.steps[wreck.shown][k])
+    }
+
+    /// The latest time that the run has reached.
+    pub(crate) fn furthest(&self) -> f64 {
+        self.ahead.as_ref().map_or(self.run().time(), |ahead| ahead.0)
     }
 
     /// The forces of constraints and contacts now.
@@ -191,7 +146,13 @@ impl Stage {
         self.session.disturbances
     }
 
-    /// The particle that was last grabbed, or else the first free one.
+    /// When the run started or was last touched by hand, and the system then. An exact solution sets
+    /// out from there. A cloth, or a scene of over 1000 particles, has none.
+    pub fn set_out(&self) -> Option<&(f64, System)> {
+        self.session.probes.set_out.as_deref()
+    }
+
+    /// The particle that was chosen to be plotted, or else the last grabbed, or the first free one.
     pub fn watched(&self) -> usize {
         self.session.probes.watched
     }
@@ -212,82 +173,6 @@ impl Stage {
         self.run().diverged() || self.run().simulation().fault().is_some()
     }
 
-    /// Does `action` now, and records it.
-    pub fn act(&mut self, action: Action) {
-        if self.is_stuck() {
-            return;
-        }
-        let reshapes = matches!(action, Action::Set(_));
-        let done = self.session.act(action);
-        self.reactions.take();
-        if self.report(done).is_some() && reshapes {
-            self.changed();
-        }
-    }
-
-    /// Sets a key of the scene. A parameter changes as the run goes on. A key that describes the
-    /// start, or any key before the first step or after divergence, starts the run again.
-    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
-        self.set_all(vec![(key.into(), value.into())]);
-    }
-
-    /// Sets several keys at once.
-    pub fn set_all(&mut self, changes: Vec<(String, Value)>) {
-        let fresh = self.run().simulation().steps() == 0;
-        let live =
-            changes.iter().all(|(key, _)| self.session.scene.key(key).is_ok_and(|key| key.live));
-        if live && !fresh && !self.is_stuck() {
-            return self.act(Action::Set(changes));
-        }
-        let (mut scene, record) = if fresh {
-            (self.session.scene.clone(), self.session.record())
-        } else {
-            (self.scene(), Vec::new())
-        };
-        self.playing |= self.is_stuck();
-        let changed = changes.into_iter().try_for_each(|(key, value)| scene.set(&key, value));
-        if self.report(changed).is_some() {
-            self.restart(scene, record);
-        }
-    }
-
-    /// Starts again on an edited scene, as one step that can be undone. If the scene is refused,
-    /// the window says why and keeps the one that it has. Returns whether it was taken.
-    pub fn edit(&mut self, edited: Result<Scene>) -> bool {
-        let before = self.scene();
-        let taken = self.amend(edited);
-        if taken {
-            self.undo.push(before);
-            self.redo.clear();
-        }
-        taken
-    }
-
-    /// The same, as part of the last step: for each move of a drag after its first.
-    pub fn amend(&mut self, edited: Result<Scene>) -> bool {
-        let taken = self.report(edited).is_some_and(|scene| self.restart(scene, Vec::new()));
-        self.unsaved |= taken;
-        taken
-    }
-
-    pub(crate) fn undo(&mut self, forwards: bool) {
-        let now = self.scene();
-        let (from, to) = if forwards {
-            (&mut self.redo, &mut self.undo)
-        } else {
-            (&mut self.undo, &mut self.redo)
-        };
-        if let Some(scene) = from.pop() {
-            to.push(now);
-            self.amend(Ok(scene));
-        }
-    }
-
-    /// Starts again with today's parameters, and forgets what was done by hand.
-    pub fn reset(&mut self) {
-        self.restart(self.scene(), Vec::new());
-    }
-
     /// Plays or pauses.
     pub fn play(&mut self, playing: bool) {
         self.playing = playing;
@@ -299,36 +184,28 @@ impl Stage {
         self.needs_framing = true;
     }
 
-    pub(crate) fn restart(&mut self, scene: Scene, record: Vec<runner::Event>) -> bool {
-        let last = (self.run().time() > 0.0).then(|| self.session.lanes[0].trace.clone());
-        let started = self.session.restart(scene, record);
+    /// Starts from time zero, with `record` to replay. Returns whether the setup was taken.
+    fn restart(&mut self, setup: Setup, record: Vec<Event>) -> bool {
+        let started = self.session.restart(setup, record);
         let taken = self.report(started).is_some();
         if taken {
             (self.clock, self.seeking) = (0.0, false);
-            self.last_run = last.or(self.last_run.take());
             self.changed();
         }
         taken
     }
 
-    /// Changes the variants, and brings them to the present by replaying the record.
-    pub(crate) fn vary(&mut self, varied: Result<Scene>) {
-        let (now, last) = (self.run().time(), self.last_run.take());
-        if self.report(varied).is_some_and(|scene| self.restart(scene, self.session.record())) {
-            (self.clock, self.seeking) = (now, true);
-        }
-        self.last_run = last;
-    }
-
-    pub(crate) fn rewind(&mut self, time: f64) {
-        if time < self.run().time() {
-            if self.playing || self.last_run.is_none() {
-                self.last_run = Some(self.session.lanes[0].trace.clone());
+    /// Hurries to `time`, before or after now. It only looks: the record stays whole.
+    pub(crate) fn seek(&mut self, time: f64) {
+        let (time, run) = (time.max(0.0), self.run());
+        if time < run.time() - 0.5 * run.simulation().method().dt {
+            if self.ahead.is_none() {
+                self.ahead = Some((run.time(), self.session.lanes[0].trace.clone()));
             }
-            self.session.rewind(time.max(0.0));
-            (self.clock, self.seeking, self.playing) = (time.max(0.0), true, false);
+            self.session.go_back(time, self.session.record());
             self.changed();
         }
+        (self.clock, self.seeking) = (time, true);
     }
 
     /// Steps towards the clock for at most `seconds` of wall time. Time that the machine could not
@@ -345,9 +222,13 @@ impl Stage {
             }
         }
         self.playing &= !self.run().diverged();
+        self.ahead = self.ahead.take().filter(|ahead| !self.run().has_reached(ahead.0));
+        if self.wreck.is_none() {
+            self.wreck = self.run().divergence().map(|why| self.wreck_of(why));
+        }
         if self.run().simulation().steps() != steps {
             self.reactions.take();
-            if !self.session.scene.items(key::event::SECTION).is_empty()
+            if !self.session.scene().items(key::event::SECTION).is_empty()
                 || !self.session.recorded.is_empty()
             {
                 self.outline_wire(); // an event may have reshaped it
@@ -355,14 +236,28 @@ impl Stage {
         }
     }
 
+    fn wreck_of(&self, why: runner::Divergence) -> Wreck {
+        let (centre, reach) = ((self.room.low + self.room.high) / 2.0, self.room.size());
+        let is_in_view =
+            |run: &Run| run.system().particles.x.iter().all(|x| (x - centre).amax() < reach);
+        let steps = self.session.last_steps(is_in_view);
+        Wreck { shown: steps.len() - 1, steps, why }
+    }
+
     /// Shows the error, if there is one.
     pub(crate) fn report<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.message = Some(Message::Fault(error))).ok()
+        result
+            .map_err(|error| self.message = Some(Message::Fault(crate::words::plain_error(error))))
+            .ok()
+    }
+
+    pub(crate) fn say(&mut self, note: impl Into<String>) {
+        self.message = Some(Message::Note(note.into()));
     }
 
     fn changed(&mut self) {
         self.reactions.take();
-        self.message = None;
+        (self.message, self.wreck) = (None, None);
         self.outline_wire();
     }
 

@@ -2,12 +2,16 @@
 
 use crate::dialog::Dialog;
 use crate::export::DataExport;
-use crate::stage::{Look, Message};
+use crate::film::Film;
+use crate::session::Setup;
 use crate::study::Study;
-use crate::{Stage, Theme, Tool, Tools};
+use crate::{Plot, Stage, Theme, Tool, Tools};
 use egui::{Pos2, Rect};
 use runner::{Lab, Result, Scene};
 use web_time::Instant;
+
+/// The slowest and the fastest that a run can be played.
+pub(crate) const SPEEDS: [f64; 2] = [1.0 / 64.0, 64.0];
 
 /// What a drag is for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +29,8 @@ pub(crate) struct Pointer {
     pub by_keys: bool,
     /// The part of the window that the panels left free in the last frame, and the whole of it.
     pub room: Option<[Rect; 2]>,
+    /// The height of the legend at the foot of that part.
+    pub legend: f32,
 }
 
 pub(crate) struct State {
@@ -43,9 +49,10 @@ pub(crate) struct State {
     pub dialog: Option<Dialog>,
     pub study: Study,
     pub export: Option<DataExport>,
-    /// The notes on the run, and when they were last worked out.
-    pub cautions: (Vec<String>, Option<Instant>),
-    pub divergence: Option<(u64, runner::Divergence)>,
+    pub film: Option<Film>,
+    pub cautions: Vec<String>,
+    /// When they were worked out, and the stage's counts of disturbances and steps then.
+    cautioned: Option<(Instant, [u64; 2])>,
     pub quit: bool,
     /// A lab in a frame of another page waits while it is scrolled away.
     pub is_out_of_sight: bool,
@@ -62,12 +69,13 @@ impl State {
         ghosts: Vec<(String, Scene)>,
         dark: bool,
     ) -> Result<Self> {
-        let stage = Stage::new(scene, ghosts, tools.plot())?;
+        let stage = Stage::new(Setup::of(scene, ghosts), tools.plot())?;
         tools.follow(&stage);
         let mut mouse = tools.mouse();
         if mouse.is_empty() {
             mouse = ().mouse();
         }
+        mouse.push(Box::new(crate::tools::Watch));
         Ok(Self {
             lab,
             tools,
@@ -82,8 +90,9 @@ impl State {
             dialog: None,
             study: Study::default(),
             export: None,
-            cautions: (Vec::new(), None),
-            divergence: None,
+            film: None,
+            cautions: Vec::new(),
+            cautioned: None,
             quit: false,
             is_out_of_sight: false,
             just_saved: false,
@@ -93,30 +102,14 @@ impl State {
 
     /// Shows another scene. If it is refused, the window says why and the old one keeps running.
     pub fn show(&mut self, scene: Result<Scene>) {
-        let stage = scene.and_then(|scene| Stage::new(scene, Vec::new(), self.tools.plot()));
-        if let Some(mut stage) = self.stage.report(stage) {
-            stage.session.disturbances = self.stage.disturbances() + 1;
-            stage.camera.area = self.stage.camera.area;
-            (self.stage, self.tool, self.pointer) = (stage, 0, Pointer::default());
-            (self.cautions, self.divergence) = ((Vec::new(), None), None);
-        }
-    }
-
-    /// Takes up the scene's file again after an edit, and keeps the camera where it is.
-    pub fn reload(&mut self) {
-        let old = self.stage.session.scene.clone();
-        let Some(scene) = self.stage.report(old.reopened()) else { return };
-        let look = Look::of(&scene, self.tools.plot());
-        self.stage.playing |= self.stage.is_stuck();
-        if self.stage.restart(scene, Vec::new()) {
-            if look != Look::of(&old, self.tools.plot()) {
-                self.stage.look = look;
+        self.end_drag();
+        if self.stage.open(scene) {
+            self.tool = 0;
+            // An empty scene is there to be built in.
+            let builder = self.mouse.iter().position(|tool| tool.needs_pause());
+            if let Some(tool) = builder.filter(|_| self.stage.system().particles.is_empty()) {
+                self.choose_tool(tool);
             }
-            let size = self.stage.room.size();
-            self.stage.frame();
-            self.stage.needs_framing = !(0.7..1.4).contains(&(self.stage.room.size() / size));
-            self.stage.unsaved = false;
-            self.stage.message = Some(Message::Note(format!("Reloaded {}.", old.name())));
         }
     }
 
@@ -125,6 +118,7 @@ impl State {
         self.stage.playing && !self.is_out_of_sight
             || self.stage.seeking
             || self.export.is_some()
+            || self.film.is_some()
             || self.study.is_busy()
             || self.tools.is_busy()
     }
@@ -175,22 +169,32 @@ impl State {
     /// Brings all that is worked out from the run up to date.
     pub fn follow(&mut self) {
         self.tools.follow(&self.stage);
-        let run = self.stage.run();
-        if !run.diverged() {
-            self.divergence = None;
-        } else if self.divergence.as_ref().is_none_or(|known| known.0 != self.stage.disturbances())
-        {
-            self.divergence = run.divergence().map(|why| (self.stage.disturbances(), why));
+        if self.stage.look.plot == Plot::Force && !self.stage.session.probes.has_force {
+            self.stage.catch_up(Setup { with_force: true, ..self.stage.session.setup.clone() });
         }
-        if !self.stage.playing
-            || self.cautions.1.is_none_or(|then| then.elapsed().as_millis() > 500)
-        {
-            let redundant = if run.system().cloth.is_none() && !run.diverged() {
-                self.stage.reactions().redundant
-            } else {
-                None
-            };
-            self.cautions = (run.cautions(redundant), Some(Instant::now()));
+        let (stage, run) = (&self.stage, self.stage.run());
+        let counts = [stage.disturbances(), run.simulation().steps()];
+        let is_due = |(then, known): (Instant, [u64; 2])| {
+            known != counts
+                && (!stage.playing || known[1] > counts[1] || then.elapsed().as_millis() > 500)
+        };
+        if self.cautioned.is_none_or(is_due) {
+            let has_rows = run.system().cloth.is_none() && !run.diverged();
+            self.cautions = run.cautions(has_rows.then(|| stage.reactions().redundant).flatten());
+            self.cautioned = Some((Instant::now(), counts));
+        }
+    }
+
+    /// The lab's own figures. Those of a run that has diverged would not be numbers.
+    pub fn readouts(&self) -> Vec<(String, String)> {
+        if self.stage.run().diverged() { Vec::new() } else { self.tools.readouts(&self.stage) }
+    }
+
+    /// Gives up the film that is being made, if there is one.
+    pub fn stop_film(&mut self) {
+        if let Some(film) = self.film.take() {
+            film.give_back(self);
+            self.stage.say("The recording was stopped.");
         }
     }
 }

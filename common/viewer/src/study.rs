@@ -5,6 +5,7 @@ mod later;
 mod results;
 
 use crate::Theme;
+use crate::words::plain;
 use egui::Ui;
 use form::Form;
 use later::Later;
@@ -20,8 +21,8 @@ type Files = Vec<(String, Vec<u8>)>;
 pub(crate) enum Wish {
     /// Start the scene again with these keys set.
     Use(Vec<(String, Value)>),
-    /// Save these files, as names and contents, in a folder of the user's choice.
-    Save(Files),
+    /// Save the files of a study of the scene of this name, in a folder of the user's choice.
+    Save(String, Files),
 }
 
 #[derive(Default)]
@@ -83,8 +84,9 @@ impl Study {
         matches!(self.stage, Stage::Planning(_) | Stage::Working(_)) || self.files.is_some()
     }
 
-    pub fn show(&mut self, context: &egui::Context, lab: Lab) -> Option<Wish> {
-        self.form.as_ref()?;
+    /// `running` is the name of the scene behind the window, which may be another by now.
+    pub fn show(&mut self, context: &egui::Context, lab: Lab, running: &str) -> Option<Wish> {
+        let is_current = self.form.as_ref()?.scene.name() == running;
         let (mut wish, mut open) = (self.advance(), true);
         let style = context.global_style();
         let scale = egui::TextStyle::Body.resolve(&style).size / 13.5;
@@ -100,7 +102,9 @@ impl Study {
                 let height = room.height() - 110.0 * scale;
                 let area =
                     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-                area.show(ui, |ui| wish = self.contents(ui, lab, theme).or(wish.take()));
+                area.show(ui, |ui| {
+                    wish = self.contents(ui, lab, theme, is_current).or(wish.take())
+                });
             });
         if !open {
             *self = Self::default();
@@ -133,10 +137,14 @@ impl Study {
         }
         let files = self.files.as_mut()?.take()?;
         self.files = None;
-        files.map(Wish::Save).map_err(|error| self.stage = Stage::Failed(error)).ok()
+        let scene = self.form.as_ref()?.scene.name().into();
+        files
+            .map(|files| Wish::Save(scene, files))
+            .map_err(|error| self.stage = Stage::Failed(error))
+            .ok()
     }
 
-    fn contents(&mut self, ui: &mut Ui, lab: Lab, theme: Theme) -> Option<Wish> {
+    fn contents(&mut self, ui: &mut Ui, lab: Lab, theme: Theme, is_current: bool) -> Option<Wish> {
         let (busy, form) = (self.is_busy(), self.form.as_mut()?);
         let was_search = form.find_dt;
         ui.add_enabled_ui(!busy, |ui| form.show(ui, theme));
@@ -156,7 +164,7 @@ impl Study {
             stage => {
                 start |= ui.add_enabled(!busy, egui::Button::new("Start (Enter)")).clicked();
                 let Stage::Finished(report) = stage else { return };
-                if let Some(dt) = report.dt.or(report.numerical_dt)
+                if let Some(dt) = report.dt.or(report.numerical_dt).filter(|_| is_current)
                     && ui.button(format!("Use this dt: {} s", runner::numbers::short(dt))).clicked()
                 {
                     wish = Some(Wish::Use(vec![(key::run::DT.path.into(), dt.into())]));
@@ -173,12 +181,12 @@ impl Study {
         });
         match &self.stage {
             Stage::Failed(error) => {
-                ui.colored_label(Theme::RED, runner::printable(&error.cause));
-                ui.label(runner::printable(&error.fix));
+                ui.colored_label(Theme::RED, plain(&error.cause));
+                ui.label(plain(&error.fix));
             }
             Stage::Finished(report) => {
                 ui.separator();
-                match results::show(ui, report, &mut self.chart, theme) {
+                match results::show(ui, report, &mut self.chart, theme, is_current) {
                     Some(Choice::Lossless) => (form.lossless, start) = (true, !busy),
                     Some(Choice::Cure(cure)) => wish = Some(Wish::Use(cure.changes.clone())),
                     None => {}

@@ -1,6 +1,7 @@
 //! Colours and sizes. The hues are Okabe and Ito's, which stay distinct with any colour blindness.
 
 use egui::{Color32, FontFamily, FontId, TextStyle};
+use runner::figure::COLOURS;
 use std::sync::LazyLock;
 
 /// Light or dark, and how large.
@@ -51,18 +52,10 @@ impl Theme {
         self.grey(253, 18)
     }
 
-    /// The colour of curve or variant number `k`.
-    pub(crate) fn series(&self, k: usize) -> Color32 {
-        let colours = [
-            self.ink(),
-            Self::VERMILION,
-            Self::BLUE,
-            Self::GREEN,
-            Self::PURPLE,
-            Self::ORANGE,
-            Self::SKY,
-        ];
-        colours[k % colours.len()]
+    /// The colour of curve or variant number `k`, which it has in exported figures too.
+    pub(crate) fn series(k: usize) -> Color32 {
+        let [red, green, blue] = COLOURS[k % COLOURS.len()];
+        Color32::from_rgb(red, green, blue)
     }
 
     /// Blue at −1 (compression), through grey, to vermilion at 1 (tension).
@@ -71,7 +64,17 @@ impl Theme {
         Color32::from_gray(165).lerp_to_gamma(end, value.abs().min(1.0) as f32)
     }
 
-    pub(crate) fn apply(&self, context: &egui::Context) {
+    /// Gives `ui` and its context this theme, unless they have it.
+    pub(crate) fn dress(self, ui: &mut egui::Ui) {
+        let id = egui::Id::new("theme");
+        if ui.data(|data| data.get_temp::<Theme>(id)) != Some(self) {
+            ui.data_mut(|data| data.insert_temp(id, self));
+            self.apply(ui.ctx());
+            ui.set_style(ui.ctx().global_style());
+        }
+    }
+
+    fn apply(&self, context: &egui::Context) {
         let mut visuals = if self.dark { egui::Visuals::dark() } else { egui::Visuals::light() };
         visuals.override_text_color = Some(self.ink());
         visuals.weak_text_color = Some(self.grey(95, 165));

@@ -4,7 +4,7 @@ use physics::Vec3;
 use physics::wire::Wire;
 use runner::numbers::figures;
 use runner::scene::key;
-use runner::{Result, Scene, Value};
+use runner::{Error, Result, Scene, Value};
 use viewer::egui::{self, Pos2};
 use viewer::{Canvas, Stage, Theme, Tool};
 
@@ -37,6 +37,8 @@ pub struct Formulas {
     typed: [String; 5],
     /// What the scene had when the fields were last filled.
     known: [String; 5],
+    /// Whether one of the fields had the focus in the last frame.
+    was_typing: bool,
 }
 
 impl Formulas {
@@ -52,12 +54,12 @@ impl Formulas {
         if known != self.known {
             (self.typed, self.known) = (known.clone(), known);
         }
-        let mut entered = false;
+        let mut is_typing = false;
         let mut field = |ui: &mut egui::Ui, name: &str, text: &mut String, width: f32| {
             let (label, hint) = (ui.label(name).id, if by_points { "a formula in u" } else { "" });
             let field = egui::TextEdit::singleline(text).desired_width(width).hint_text(hint);
             let field = ui.add(field).labelled_by(label);
-            entered |= field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+            is_typing |= field.has_focus();
         };
         let [x, y, z, from, to] = &mut self.typed;
         for (name, text) in [("x", x), ("y", y), ("z", z)] {
@@ -69,8 +71,6 @@ impl Formulas {
             field(ui, "to", to, width);
         });
         ui.horizontal(|ui| {
-            entered |=
-                ui.add_enabled(self.typed != self.known, egui::Button::new("Apply")).clicked();
             let beads = stage.run().scene().items(key::bead::SECTION).len();
             if ui.button("+ bead").clicked() {
                 stage.edit(with_one_more_bead(&stage.scene()));
@@ -83,6 +83,11 @@ impl Formulas {
                 );
             }
         });
+        // Enter, or a click anywhere else, applies all five fields. Esc takes back what was typed.
+        let entered = std::mem::replace(&mut self.was_typing, is_typing) && !is_typing;
+        if entered && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.typed = self.known.clone();
+        }
         if entered && self.typed != self.known && stage.edit(self.applied(&stage.scene())) {
             stage.frame();
         }
@@ -132,11 +137,12 @@ fn with_one_more_bead(scene: &Scene) -> Result<Scene> {
     )
 }
 
-/// Drags the wire's control points. A wire of formulas becomes a spline at the first drag.
+/// Moves, adds and removes the wire's control points. A wire of formulas becomes a spline.
 #[derive(Default)]
 pub struct Shape {
-    /// The point being dragged, and whether it has moved yet.
-    held: Option<(usize, bool)>,
+    removes: bool,
+    /// The point being dragged.
+    held: Option<usize>,
 }
 
 /// The control points, and whether they are the scene's own.
@@ -152,7 +158,6 @@ fn handles(stage: &Stage) -> (Vec<Vec3>, bool) {
         return (own, true);
     };
     let ([low, high], pieces) = (wire.range(), HANDLES - usize::from(!wire.is_closed()));
-    let tidy = |x: Vec3| x.map(|c| (c * 1e4).round() / 1e4 + 0.0);
     (
         (0..HANDLES)
             .map(|k| tidy(wire.point(low + (high - low) * k as f64 / pieces as f64)))
@@ -161,22 +166,66 @@ fn handles(stage: &Stage) -> (Vec<Vec3>, bool) {
     )
 }
 
+/// Gives the wire its control points after this `change` to them.
+fn reshape(stage: &mut Stage, change: impl FnOnce(&mut Vec<Vec3>)) -> bool {
+    let (mut points, own) = handles(stage);
+    change(&mut points);
+    let closed = stage.system().beads.first().is_some_and(|bead| bead.wire().is_closed());
+    let least = if closed { 3 } else { 2 };
+    if !(least..=MOST_HANDLES).contains(&points.len()) {
+        let cause = format!("this wire can have from {least} to {MOST_HANDLES} points here");
+        return stage.edit(Err(Error::new(cause, "move one of its points instead")));
+    }
+    let mut keys = vec![("points", points.into_iter().collect()), ("closed", closed.into())];
+    keys.extend((!own).then(|| ("spline", true.into())));
+    stage.edit(with_wire(&stage.scene(), &["x", "y", "z", "range", "file", "scale", "up"], &keys))
+}
+
+/// The point of the wire under the pointer, and its place in the list of control points.
+fn on_wire(stage: &Stage, at: Pos2) -> Option<(usize, Vec3)> {
+    const SAMPLES: usize = 2000;
+    let (wire, handles) = (stage.system().beads.first()?.wire(), handles(stage).0);
+    let [low, high] = wire.range();
+    let along = |k: usize| wire.point(low + (high - low) * k as f64 / SAMPLES as f64);
+    let samples: Vec<Vec3> = (0..SAMPLES).map(along).collect();
+    let (clicked, _) = stage.camera.nearest(&samples, at).filter(|near| near.1 < 10.0)?;
+    let apart = |k: usize, x: &Vec3| (samples[k] - x).norm();
+    let sample_at = |x: &Vec3| (0..SAMPLES).min_by(|&a, &b| apart(a, x).total_cmp(&apart(b, x)));
+    let before = handles[1..].iter().filter(|x| sample_at(x) < Some(clicked)).count();
+    Some((1 + before, tidy(samples[clicked])))
+}
+
+fn tidy(x: Vec3) -> Vec3 {
+    x.map(|c| (c * 1e4).round() / 1e4 + 0.0)
+}
+
 impl Tool for Shape {
     fn name(&self) -> (&'static str, char) {
         ("Shape", 'e')
     }
 
     fn hint(&self) -> String {
-        "drag a green point to reshape the wire".into()
+        match self.removes {
+            true => "click a green point to remove it".into(),
+            false => "drag a green point, or drag the wire itself to add one".into(),
+        }
+    }
+
+    fn typed(&mut self, key: char) {
+        self.removes = key == '2' || (self.removes && key != '1');
     }
 
     fn press(&mut self, stage: &mut Stage, at: Pos2) -> bool {
-        self.held = stage
-            .camera
-            .nearest(&handles(stage).0, at)
-            .filter(|near| near.1 < 20.0)
-            .map(|near| (near.0, false));
-        self.held.is_some()
+        let near = stage.camera.nearest(&handles(stage).0, at).filter(|near| near.1 < 12.0);
+        match (near, on_wire(stage, at)) {
+            (Some((k, _)), _) if self.removes => _ = reshape(stage, |points| _ = points.remove(k)),
+            (Some((k, _)), _) => self.held = Some(k),
+            (None, Some((k, point))) if !self.removes => {
+                self.held = reshape(stage, |points| points.insert(k, point)).then_some(k);
+            }
+            _ => return false,
+        }
+        true
     }
 
     fn is_dragging(&self) -> bool {
@@ -184,17 +233,10 @@ impl Tool for Shape {
     }
 
     fn drag(&mut self, stage: &mut Stage, at: Pos2) {
-        let (Some((k, moved)), (mut points, own)) = (&mut self.held, handles(stage)) else {
-            return;
-        };
-        let Some(point) = points.get_mut(*k) else { return };
-        *point = stage.point_at(at, *point).map(|c| (c * 1e4).round() / 1e4 + 0.0);
-        let closed = stage.system().beads.first().is_some_and(|bead| bead.wire().is_closed());
-        let mut keys = vec![("points", points.into_iter().collect()), ("closed", closed.into())];
-        keys.extend((!own).then(|| ("spline", true.into())));
-        let edited =
-            with_wire(&stage.scene(), &["x", "y", "z", "range", "file", "scale", "up"], &keys);
-        *moved |= if *moved { stage.amend(edited) } else { stage.edit(edited) };
+        let Some(k) = self.held else { return };
+        let Some(&from) = handles(stage).0.get(k) else { return };
+        let to = tidy(stage.point_at(at, from));
+        reshape(stage, |points| points[k] = to);
     }
 
     fn release(&mut self, _stage: &mut Stage) {
@@ -203,5 +245,12 @@ impl Tool for Shape {
 
     fn draw(&self, stage: &Stage, canvas: &mut Canvas) {
         handles(stage).0.into_iter().for_each(|point| canvas.ring(point, 6.0, Theme::GREEN));
+    }
+
+    fn controls(&mut self, ui: &mut egui::Ui, _stage: &mut Stage) {
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.removes, false, "1 move or add");
+            ui.selectable_value(&mut self.removes, true, "2 remove");
+        });
     }
 }

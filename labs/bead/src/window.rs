@@ -33,13 +33,13 @@ impl Tools for BeadTools {
         {
             (self.ghosts, self.since) = (Vec::new(), None);
         } else if self.since != Some(stage.disturbances()) || system.mouse.grab.is_some() {
-            let free =
-                system.beads.iter().filter(|bead| !system.particles.is_pinned(bead.particle()));
-            self.ghosts = free.map(|bead| ExactBead::beside(bead, &system.particles)).collect();
-            self.since = Some(stage.disturbances());
-        } else {
-            self.ghosts.iter_mut().for_each(|ghost| ghost.advance(&system.world, now - self.time));
+            let set_out = stage.set_out().filter(|_| system.mouse.grab.is_none());
+            let (time, then) = set_out.map_or((now, system), |(time, then)| (*time, then));
+            let free = then.beads.iter().filter(|bead| !then.particles.is_pinned(bead.particle()));
+            self.ghosts = free.map(|bead| ExactBead::beside(bead, &then.particles)).collect();
+            (self.time, self.since) = (time, Some(stage.disturbances()));
         }
+        self.ghosts.iter_mut().for_each(|ghost| ghost.advance(&system.world, now - self.time));
         self.time = now;
     }
 

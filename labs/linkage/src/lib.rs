@@ -51,7 +51,8 @@ pub const LAB: runner::Lab = runner::Lab::new(
         "heavy-swing",
         "braced",
         "cradle",
-        "ladder"
+        "ladder",
+        "empty"
     ],
 )
 .with_step(STEP, include_str!("step.rs"), UNEDITED);

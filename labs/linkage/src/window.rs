@@ -1,6 +1,7 @@
 //! The linkage lab's part of the window: the matrices of J W Jᵀ λ = b, live.
 
 use physics::{Feedback, Solver, dense_multipliers};
+use runner::Run;
 use viewer::egui::{self, RichText};
 use viewer::{Plot, Stage, Tool, Tools, tools};
 
@@ -57,14 +58,20 @@ impl Tools for LinkageTools {
         let heading = |&(i, axis): &(usize, usize)| {
             format!("{:.4}.{}", run.names().name(i), ["x", "y", "z"][axis])
         };
-        let numbered: Vec<String> = (0..rows).map(|k| k.to_string()).collect();
+        let names = row_names(run);
+        let numbered: Vec<String> = (1..=rows).map(|k| k.to_string()).collect();
 
         let headings: Vec<String> = columns.iter().map(heading).collect();
         let j = |ui: &mut egui::Ui| {
-            matrix(ui, "J", &headings, rows, |r, c| dense.j[(r, 3 * columns[c].0 + columns[c].1)])
+            ui.horizontal_top(|ui| {
+                column(ui, "", "", names.iter().cloned());
+                matrix(ui, "J", &headings, rows, |r, c| {
+                    dense.j[(r, 3 * columns[c].0 + columns[c].1)]
+                });
+            });
         };
         let cell = 7.0 * 0.6 * egui::TextStyle::Monospace.resolve(ui.style()).size;
-        let one_line = cell * (columns.len() + rows.max(2) + 4) as f32 <= ui.available_width();
+        let one_line = cell * (columns.len() + rows.max(2) + 5) as f32 <= ui.available_width();
         let header =
             egui::CollapsingHeader::new(viewer::maths(ui, "J W Jᵀ λ = b")).id_salt(one_line);
         header.default_open(one_line).show_unindented(ui, |ui| {
@@ -75,6 +82,8 @@ impl Tools for LinkageTools {
                 ui.horizontal_top(|ui| {
                     if one_line {
                         j(ui);
+                    } else {
+                        column(ui, "", "", names.iter().cloned());
                     }
                     matrix(ui, "J W Jᵀ (1/kg)", &numbered, rows, |r, c| dense.a[(r, c)]);
                     matrix(ui, "λ (N)", &[String::new()], rows, |r, _| dense.lambda[r]);
@@ -84,6 +93,21 @@ impl Tools for LinkageTools {
         });
         ui.separator();
     }
+}
+
+/// The number of each row of J, and whose it is: the rods, the beads (two rows each), then the rest.
+fn row_names(run: &Run) -> Vec<String> {
+    let name = |kind: &str, particles: &[usize]| {
+        let names: Vec<_> =
+            particles.iter().map(|&i| format!("{:.4}", run.names().name(i))).collect();
+        format!("{kind} {}", names.join("–"))
+    };
+    let system = run.system();
+    let rods = system.whole_rods().map(|rod| name("rod", &rod.between));
+    let beads = system.beads.iter().flat_map(|bead| vec![name("wire", &[bead.particle()]); 2]);
+    let rest =
+        system.constraints.iter().flat_map(|one| vec![name("on", one.particles()); one.rows()]);
+    rods.chain(beads).chain(rest).zip(1..).map(|(name, k)| format!("{k} {name}")).collect()
 }
 
 /// Every cell has the same width, so that the panel holds still while the numbers change.
@@ -100,22 +124,18 @@ fn matrix(
         0.0..99_999.0 => format!("{value:>7.0}"),
         _ => format!("{value:>7.0e}"),
     };
+    let heading: String = headings.iter().map(|heading| format!("{heading:>7}")).collect();
+    let line = |row: usize| (0..headings.len()).map(|column| cell(entry(row, column))).collect();
+    column(ui, name, &heading, (0..rows).map(line));
+}
+
+fn column(ui: &mut egui::Ui, name: &str, heading: &str, lines: impl Iterator<Item = String>) {
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.label(viewer::maths(ui, name));
-        ui.label(
-            RichText::new(
-                headings.iter().map(|heading| format!("{heading:>7}")).collect::<String>(),
-            )
-            .monospace()
-            .weak(),
-        );
-        for row in 0..rows {
-            ui.monospace(
-                (0..headings.len()).map(|column| cell(entry(row, column))).collect::<String>(),
-            );
-        }
+        ui.label(RichText::new(heading).monospace().weak());
+        lines.for_each(|line| drop(ui.monospace(line)));
     });
-    ui.add_space(10.0);
+    ui.add_space(4.0);
 }

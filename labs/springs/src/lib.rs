@@ -37,7 +37,8 @@ pub const LAB: runner::Lab = runner::Lab::new(
         "slope",
         "hexagon",
         "jelly",
-        "gas"
+        "gas",
+        "empty"
     ],
 )
 .with_step(STEP, include_str!("step.rs"), UNEDITED);

@@ -33,8 +33,10 @@ impl Tools for SpringTools {
         if self.since.replace(stage.disturbances()) != Some(stage.disturbances())
             || stage.system().mouse.grab.is_some()
         {
-            self.exact =
-                Oscillator::of(stage.system()).map(|oscillator| (oscillator, stage.run().time()));
+            let set_out = stage.set_out().filter(|_| stage.system().mouse.grab.is_none());
+            let now = (stage.run().time(), stage.system());
+            let (time, then) = set_out.map_or(now, |(time, then)| (*time, then));
+            self.exact = Oscillator::of(then).map(|oscillator| (oscillator, time));
         }
     }
 

@@ -82,11 +82,14 @@ function embed() {
 function shareKeys(event) {
   const withControl = (event.ctrlKey || event.metaKey) && !event.altKey;
   if (event.key === "Tab") event.stopPropagation();
-  else if (withControl ? "edy".includes(event.key) : event.key.startsWith("Page")) event.preventDefault();
+  else if (withControl ? "edyig".includes(event.key) : event.key.startsWith("Page")) event.preventDefault();
 }
 
 if (window.top !== window) embed();
 element("stage").addEventListener("keydown", shareKeys, { capture: true });
+element("text").addEventListener("scroll", () => {
+  element("lines").scrollTop = element("text").scrollTop;
+});
 start().catch((fault) => {
   element("loading").hidden = true;
   element("fault").textContent = fault.message;

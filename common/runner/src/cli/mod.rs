@@ -1,9 +1,13 @@
 //! The command line that every lab shares.
 
+mod animate;
 mod run;
 mod study;
 mod terminal;
 
+pub use animate::Animation;
+#[doc(hidden)]
+pub use terminal::{Progress, interrupted};
 pub use terminal::{complain, say};
 
 use crate::scene::key;
@@ -23,6 +27,8 @@ pub struct Request {
     pub dark: bool,
     /// If set, show no window: save a picture of it, at this simulated time, to this file.
     pub screenshot: Option<(f64, PathBuf)>,
+    /// If set, show no window: render the whole run as this animation.
+    pub animation: Option<Animation>,
 }
 
 /// Why a window did not do its job.
@@ -32,6 +38,13 @@ pub enum WindowError {
     Unavailable(Error),
     /// Anything else.
     Failed(Error),
+}
+
+impl WindowError {
+    fn into_error(self) -> Error {
+        let (Self::Failed(error) | Self::Unavailable(error)) = self;
+        error
+    }
 }
 
 #[derive(Parser)]
@@ -83,6 +96,11 @@ enum Command {
         #[command(flatten)]
         window: WindowArgs,
     },
+    /// Render a run as a GIF, a video or numbered frames
+    #[command(
+        after_help = "Examples:\n  LAB animate SCENE1 --duration 4 --out run.gif\n  LAB animate SCENE1 --view-only --fps 60 --size 1920x1080 --out frames"
+    )]
+    Animate(animate::AnimateArgs),
     /// List the built-in scenes, or print one to edit
     #[command(after_help = "Example:\n  LAB scenes SCENE1 > mine.toml")]
     Scenes {
@@ -129,7 +147,9 @@ struct WindowArgs {
     dark: bool,
 }
 
-fn size(text: &str) -> std::result::Result<[u32; 2], String> {
+/// Reads a size in pixels, such as 1920x1080.
+#[doc(hidden)]
+pub fn size(text: &str) -> std::result::Result<[u32; 2], String> {
     let side = |side: &str| side.trim().parse().ok().filter(|side| (200..=8000).contains(side));
     let size = text.split_once(['x', 'X', '×']).and_then(|(w, h)| Some([side(w)?, side(h)?]));
     size.ok_or_else(|| "write it as 1920x1080, with each side from 200 to 8000".into())
@@ -205,8 +225,13 @@ fn dispatch(
     cli: Cli,
     window: impl FnOnce(Request) -> std::result::Result<(), WindowError>,
 ) -> Result<ExitCode> {
-    let request =
-        |scene, WindowArgs { size, dark }, screenshot| Request { scene, size, dark, screenshot };
+    let request = |scene, WindowArgs { size, dark }, screenshot| Request {
+        scene,
+        size,
+        dark,
+        screenshot,
+        animation: None,
+    };
     match cli.command {
         None => {
             let scene = cli.scene.load(lab)?;
@@ -232,8 +257,10 @@ fn dispatch(
             }
             crate::outputs::claim(&out, force)?;
             let time = scene.duration();
-            let shot = window(request(scene, look, Some((time, out))));
-            shot.map_err(|(WindowError::Failed(error) | WindowError::Unavailable(error))| error)?;
+            window(request(scene, look, Some((time, out)))).map_err(WindowError::into_error)?;
+        }
+        Some(Command::Animate(args)) => {
+            window(args.request(lab)?).map_err(WindowError::into_error)?
         }
         Some(Command::Scenes { name: Some(name) }) => say(lab.built_in(&name)?.1.trim_end())?,
         Some(Command::Scenes { name: None }) => {

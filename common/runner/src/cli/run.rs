@@ -3,7 +3,7 @@
 use super::SceneArgs;
 use super::terminal::{self, Progress, complain, say};
 use crate::files::{self, AtomicFile, write_error};
-use crate::table::Table;
+use crate::table::{Columns, MOST_UNASKED, Table};
 use crate::{Error, Lab, Result, Run, Scene, Trace, figure, outputs, report};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -19,6 +19,13 @@ pub(super) struct RunArgs {
     /// Write only every Nth step to the CSV file, and the last
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     every: u64,
+    /// Whose position, velocity and constraint force it has: names with commas between, or all
+    /// [default: all, in a scene of up to 16]
+    #[arg(long, value_name = "NAMES", requires = "csv")]
+    particles: Option<String>,
+    /// Make its header and settings comments, so that numpy.loadtxt reads it
+    #[arg(long, requires = "csv")]
+    numbers_only: bool,
     /// Draw the energy plot in this .svg or .png file
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
@@ -42,11 +49,25 @@ pub(super) fn command(lab: &Lab, args: &RunArgs) -> Result<ExitCode> {
                 .in_file(path.display()));
         }
     }
+    let mut csv = None;
     if let Some(path) = &args.csv {
         outputs::claim(path, args.force)?;
+        let columns = Columns::of(&run, args.particles.as_deref());
+        let columns = columns.map_err(|error| error.in_file("--particles"))?;
+        if args.particles.is_none() && run.system().particles.len() > MOST_UNASKED {
+            complain(format_args!(
+                "note: a scene of over {MOST_UNASKED} particles has none of them in its CSV file. Add --particles \"{}\", or --particles all.",
+                crate::printable(&run.names().name(0)),
+            ));
+        }
+        csv = Some((
+            path.as_path(),
+            args.every,
+            Columns { numbers_only: args.numbers_only, ..columns },
+        ));
     }
     let mut trace = args.plot.as_ref().map(|_| Trace::of(&run));
-    complete(lab, &mut run, trace.as_mut(), args.csv.as_deref().map(|path| (path, args.every)))?;
+    complete(lab, &mut run, trace.as_mut(), csv)?;
     if let (Some(path), Some(trace)) = (&args.plot, &trace) {
         files::write(path, &figure::encode(path, &report::figures(&run, trace))?)?;
     }
@@ -89,16 +110,14 @@ fn complete(
     lab: &Lab,
     run: &mut Run,
     mut trace: Option<&mut Trace>,
-    csv: Option<(&Path, u64)>,
+    csv: Option<(&Path, u64, Columns)>,
 ) -> Result<()> {
-    let (path, every) = csv.unwrap_or((Path::new(""), 1));
+    let (path, every) = csv.as_ref().map_or((Path::new(""), 1), |csv| (csv.0, csv.1));
     let failed = |fault| write_error(path, &fault);
     let mut table = None;
-    if csv.is_some() {
-        table
-            .insert(Table::new(AtomicFile::create(path)?, lab.name, run).map_err(failed)?)
-            .row(run)
-            .map_err(failed)?;
+    if let Some((.., columns)) = csv {
+        let table = table.insert(Table::with_columns(AtomicFile::create(path)?, columns));
+        table.begin(lab.name, run, "", None).and_then(|()| table.row(run)).map_err(failed)?;
     }
     let mut progress = Progress::new();
     while !run.is_over() {

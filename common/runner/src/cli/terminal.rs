@@ -52,18 +52,21 @@ pub(super) fn survive_size_cap() {
     }
 }
 
-pub(super) fn interrupted() -> bool {
+/// Whether Ctrl-C has been pressed.
+pub fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
 /// A bar on standard error. It appears only on a terminal, once the work has taken a second.
-pub(super) struct Progress {
+pub struct Progress {
     start: web_time::Instant,
     #[cfg(not(target_arch = "wasm32"))]
     bar: Option<indicatif::ProgressBar>,
 }
 
 impl Progress {
+    /// The work starts now.
+    #[allow(clippy::new_without_default, reason = "it reads the clock")]
     pub fn new() -> Self {
         Self {
             start: web_time::Instant::now(),

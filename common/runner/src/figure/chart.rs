@@ -5,7 +5,7 @@
 
 use super::axis::{self, Axis};
 use super::curve::{self, Point};
-use super::{COLOURS, Figure, Series, font};
+use super::{COLOURS, DASHES, Figure, Series, font};
 use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::element::{DashedPathElement, MultiLineText};
@@ -33,11 +33,6 @@ const INK: RGBColor = RGBColor(25, 25, 25);
 const GREY: RGBColor = RGBColor(85, 85, 85);
 const GRID: RGBColor = RGBColor(222, 222, 222);
 const FINE_GRID: RGBColor = RGBColor(241, 241, 241);
-
-/// Each dash and its gap. Six patterns and seven colours have no common factor, so 42 styles pass
-/// before one repeats.
-const DASHES: [[f64; 2]; super::DASH_PATTERNS] =
-    [[1e6, 0.0], [9.0, 5.0], [2.0, 4.0], [20.0, 4.0], [5.0, 3.0], [10.0, 11.0]];
 
 pub type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 
@@ -160,6 +155,16 @@ impl<'a> Panel<'a> {
         chart.draw_series(levels.map(|up| {
             page.dashed(vec![(0.0, up), (1.0, up)], [5.0, 3.0], INK.stroke_width(thin))
         }))?;
+        for (k, (at, label)) in self.figure.moments.iter().enumerate() {
+            let Some(across) = x.place(*at) else { continue };
+            let line = vec![(across, 0.0), (across, 1.0)];
+            chart.draw_series([page.dashed(line, [2.0, 3.0], INK.stroke_width(thin))])?;
+            let side = if across < 0.5 { HPos::Left } else { HPos::Right };
+            let style = page.font(SMALL, INK).pos(Pos::new(side, VPos::Top));
+            let corner = (across + 0.005_f64.copysign(0.5 - across), 0.99 - 0.05 * (k % 3) as f64);
+            let text = wrap(label, SMALL, width / 2.0, 1).concat();
+            chart.draw_series([Text::new(text, corner, style)])?;
+        }
 
         let mut in_order: Vec<&Series> = self.figure.series.iter().collect();
         in_order.sort_by_key(|series| !series.faint);

@@ -30,6 +30,12 @@ pub const COLOURS: [[u8; 3]; 7] = [
 /// How many patterns of dashes the styles go through.
 pub(crate) const DASH_PATTERNS: usize = 6;
 
+/// Each dash and its gap, in pixels. Six patterns and seven colours have no common factor, so 42
+/// styles pass before one repeats.
+#[doc(hidden)]
+pub const DASHES: [[f64; 2]; DASH_PATTERNS] =
+    [[1e6, 0.0], [9.0, 5.0], [2.0, 4.0], [20.0, 4.0], [5.0, 3.0], [10.0, 11.0]];
+
 /// One plot: curves on a pair of axes.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -50,6 +56,8 @@ pub struct Figure {
     pub series: Vec<Series>,
     /// Labelled horizontal lines, such as a tolerance.
     pub levels: Vec<(f64, String)>,
+    /// Labelled vertical lines, such as a change of method.
+    pub moments: Vec<(f64, String)>,
 }
 
 impl Figure {

@@ -114,6 +114,13 @@ impl Scene {
         Ok(events)
     }
 
+    /// Sets keys as an event would, so that those which are held stay as they are.
+    #[doc(hidden)]
+    pub fn with_live_changes(&self, changes: &[(String, Value)]) -> Result<Self> {
+        let mut scene = self.clone();
+        scene.change_live(changes, None).map(|()| scene)
+    }
+
     /// Makes the changes of a `set` event. After an error the scene may be half changed.
     pub(crate) fn change_live(
         &mut self,
@@ -122,7 +129,7 @@ impl Scene {
     ) -> Result<()> {
         for (key, value) in changes {
             if !self.key(key)?.live {
-                let fix = "set it in the scene itself, or with --set";
+                let fix = "set it in the scene itself, before the start (--set)";
                 return Err(Error::new(
                     format!("{key} describes the start, so no event can change it"),
                     fix,

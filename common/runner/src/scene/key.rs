@@ -58,8 +58,18 @@ const INTEGRATORS: &[&str] = &[
     "implicit-euler",
     "implicit-midpoint",
 ];
-const PLOTS: &[&str] =
-    &["none", "drift", "momentum", "angular-momentum", "phase", "lambda", "strain"];
+const PLOTS: &[&str] = &[
+    "none",
+    "drift",
+    "momentum",
+    "angular-momentum",
+    "phase",
+    "lambda",
+    "strain",
+    "position",
+    "velocity",
+    "force",
+];
 
 sections! {
     table top = "" {
@@ -239,6 +249,7 @@ sections! {
         LABEL: Option<String> = start("label", Text, "", "");
         FROM: Option<Vec3> = start("from", Direction, "", "");
         PLOT: Option<String> = start("plot", Choice(PLOTS), "", "");
+        PARTICLE: Option<String> = start("particle", Text, "", "");
         CLOTH: String = start("cloth", Choice(&["shaded", "links", "strain", "stress"]), "", "'shaded'");
         TRAILS: bool = start("trails", Switch, "", "false");
         ARROWS: bool = start("arrows", Switch, "", "false");

@@ -19,6 +19,9 @@ impl Scene {
     /// Warnings about the start, or an error if the constraints cannot all be met.
     pub(crate) fn check_start(&self, system: &System, names: &Names) -> Result<Vec<Error>> {
         let mut warnings = Vec::from_iter(self.slow_cloth()?);
+        if self.read(key::view::PARTICLE).is_some() {
+            warnings.extend(names.one(&self.table(key::view::SECTION), key::view::PARTICLE).err());
+        }
         if let Some((item, which)) = self.broken(&system.violations()) {
             let small = self.rigid_links()? <= MOST_SETTLED_LINKS;
             let settled = small.then(|| physics::settled(system).ok()).flatten();

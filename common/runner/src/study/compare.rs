@@ -4,6 +4,7 @@ use super::record::Record;
 use super::saved::{self, Saved};
 use super::{Options, Report, figures, lists, summary};
 use crate::numbers::{percent, short};
+use crate::table::VARIANT;
 use crate::{Channel, Error, Result};
 use serde_json::json;
 use std::io::Read;
@@ -23,8 +24,8 @@ impl Comparison {
             let cause = format!("at most {MOST_FILES} files can be compared");
             return Err(Error::new(cause, "compare them in groups"));
         }
-        self.runs
-            .push((name.into(), saved::read(source, stop).map_err(|error| error.in_file(name))?));
+        let runs = saved::read(source, stop).map_err(|error| error.in_file(name))?;
+        self.runs.extend(runs.into_iter().map(|run| (name.into(), run)));
         Ok(())
     }
 
@@ -39,7 +40,8 @@ impl Comparison {
 
     /// The runs, overlaid.
     pub fn report(&self, options: &Options) -> Report {
-        let names = self.runs.iter().map(|run| lists::path_argument(&run.0));
+        let files = self.runs.iter().filter(|run| run.1.text(VARIANT).trim_matches('0').is_empty());
+        let names = files.map(|run| lists::path_argument(&run.0));
         let words = [options.lab.clone(), "compare".into()].into_iter().chain(names).collect();
         let command = lists::with_options(words, options);
         let mut report = Report::new("Saved runs compared".into(), &command, options);
@@ -73,7 +75,11 @@ impl Comparison {
             .extend(differences.iter().filter(|one| one.0 > 1).map(|one| one.1.to_string()));
 
         let (mut records, mut runs) = (Vec::new(), Vec::new());
-        for (name, saved) in &self.runs {
+        for (file, saved) in &self.runs {
+            let name = match saved.text("variant_name") {
+                "" => file.clone(),
+                variant => format!("{file} ({variant})"),
+            };
             report.notes.extend(cautions(saved).into_iter().map(|note| format!("{name}: {note}")));
             let Record { integrator, solver, dt, .. } = &saved.record;
             let mut method = integrator.clone();
@@ -83,9 +89,12 @@ impl Comparison {
             if saved.record.code_edited {
                 method += ", edited step.rs";
             }
+            if !saved.text("mixed").is_empty() {
+                method = format!("mixed, at first {method}");
+            }
             let mut curve = method.clone();
             // Only runs with the same settings belong on one line against dt.
-            let text = |heading: &str| saved.settings.get(heading).cloned().unwrap_or_default();
+            let text = |heading: &str| saved.text(heading);
             let others =
                 ["title", "substeps", "iterations", "feedback_stiffness", "feedback_damping"];
             for heading in others.into_iter().filter(|heading| self.values(heading).len() > 1) {
@@ -109,7 +118,7 @@ impl Comparison {
             };
             let mut json = report.summary_json(&record);
             (json["file"], json["title"], json["rows"]) =
-                (json!(name), json!(text("title")), json!(saved.rows));
+                (json!(file), json!(text("title")), json!(saved.rows));
             runs.push(json.to_string().into_bytes());
             records.push(record);
         }
@@ -137,7 +146,9 @@ impl Comparison {
 /// What limits the figures that a file gives.
 fn cautions(saved: &Saved) -> Vec<String> {
     let (run, mut all) = (&saved.record, Vec::new());
-    if (saved.rows as f64) < 0.9 * run.steps as f64 {
+    if !saved.text("mixed").is_empty() {
+        all.push(format!("the run is mixed, with {}.", saved.text("mixed")));
+    } else if (saved.rows as f64) < 0.9 * run.steps as f64 {
         all.push(format!(
             "{} rows stand for {} steps, so the variation may be larger.",
             saved.rows, run.steps

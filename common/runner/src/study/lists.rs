@@ -27,7 +27,7 @@ impl List {
         let shown: String = flag.join(" ").chars().take(100).collect();
         if items.iter().any(|item| item.is_empty()) {
             let cause = if items.len() == 1 { "the list is empty" } else { "a value is missing" };
-            let fix = "put one comma between values, as in --dt 0.01,0.001";
+            let fix = "put one comma between values, as in 0.01,0.001";
             return Err(Error::new(cause, fix).in_file(shown));
         }
         // "0,01" is one number with a decimal comma, though it splits into two.

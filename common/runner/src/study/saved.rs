@@ -4,10 +4,11 @@ use super::history::{History, Row};
 use super::record::Record;
 use crate::input::text::decode;
 use crate::outputs::MARK;
-use crate::table::{CHANNELS, FIRST_CHANNELS, FORMAT};
+use crate::table::{CHANNELS, FIRST_CHANNELS, FORMAT, VARIANT};
 use crate::{Channel, Error, Result};
 use std::collections::HashMap;
 use std::io::Read;
+use std::mem::take;
 
 /// The file is decoded in pieces of this many bytes. No row may be longer.
 const PIECE: usize = 1 << 20;
@@ -22,6 +23,13 @@ pub(super) struct Saved {
     pub rows: u64,
     /// The most significant figures that any total energy has.
     pub digits: usize,
+}
+
+impl Saved {
+    /// One of its settings, which is empty where the file has none.
+    pub fn text(&self, heading: &str) -> &str {
+        self.settings.get(heading).map_or("", String::as_str)
+    }
 }
 
 fn not_ours() -> Error {
@@ -138,10 +146,14 @@ fn significant_figures(cell: &str) -> usize {
     digits.skip_while(|&digit| digit == b'0').count()
 }
 
-/// Reads a run. It gives up with an error when `stop` says so.
-pub(super) fn read(source: impl Read, mut stop: impl FnMut() -> bool) -> Result<Saved> {
+/// Reads a run, and any variants that follow it. It gives up with an error when `stop` says so.
+pub(super) fn read(source: impl Read, mut stop: impl FnMut() -> bool) -> Result<Vec<Saved>> {
     let mut text = Decoded { source, text: Default::default(), fault: None, line_length: 0 };
     let start = text.next_piece()?;
+    if start.starts_with("# time_s") {
+        let cause = "this file has numbers only, with no columns for its settings";
+        return Err(Error::new(cause, "save the run again as an ordinary CSV file"));
+    }
     let (offset, separator, headings) = find_header(&start).ok_or_else(not_ours)?;
     let place = |name: &str| {
         headings.iter().position(|one| *one == heading(name)).ok_or_else(|| {
@@ -170,7 +182,7 @@ pub(super) fn read(source: impl Read, mut stop: impl FnMut() -> bool) -> Result<
     text.text = std::io::Cursor::new(start[offset..].into());
 
     let (mut rows, mut cells) = (reader(&mut text, separator), csv::StringRecord::new());
-    let mut tally = Tally::default();
+    let (mut tally, mut runs, variant) = (Tally::default(), Vec::new(), place(VARIANT).ok());
     let mut settings: HashMap<String, String> = HashMap::new();
     let unreadable = |fault: csv::Error| Error::new(fault.to_string(), "save it again as CSV");
     rows.read_record(&mut cells).map_err(unreadable)?;
@@ -187,6 +199,10 @@ pub(super) fn read(source: impl Read, mut stop: impl FnMut() -> bool) -> Result<
             |cell: &str| settings.is_empty() && !cell.contains(|c: char| c.is_ascii_digit());
         if (0..columns.len()).all(|k| cell(k).is_empty() || is_units(cell(k))) {
             continue;
+        }
+        let number_of_run = variant.and_then(|k| cells.get(k)).map(str::trim);
+        if !settings.is_empty() && number_of_run != settings.get(VARIANT).map(String::as_str) {
+            runs.push(take(&mut tally).finish(take(&mut settings), mark)?);
         }
         if settings.is_empty() {
             let named = headings.iter().cloned().zip(cells.iter().map(|cell| cell.trim().into()));
@@ -208,7 +224,8 @@ pub(super) fn read(source: impl Read, mut stop: impl FnMut() -> bool) -> Result<
         }
     }
     drop(rows);
-    text.fault.map_or_else(|| tally.finish(settings, mark), Err)
+    runs.push(text.fault.map_or_else(|| tally.finish(settings, mark), Err)?);
+    Ok(runs)
 }
 
 fn not_a_number(heading: &str, cell: &str) -> Error {

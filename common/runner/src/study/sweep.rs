@@ -177,7 +177,9 @@ impl Sweep {
         Err(Error::new(
             cause,
             match asked * excess <= total {
-                true => "add --no-order, which leaves out the finer runs, or use larger steps",
+                true => {
+                    "do not measure the order (--no-order), which takes finer runs, or use larger steps"
+                }
                 false => "use larger steps, fewer runs or a shorter --duration",
             },
         ))

@@ -67,6 +67,10 @@ pub fn is_checked(id: &str) -> bool {
     property(id, "checked").is_truthy()
 }
 
+pub fn set_checked(id: &str, checked: bool) {
+    let _ = Reflect::set(&element(id), &"checked".into(), &checked.into());
+}
+
 pub fn prefers_dark() -> bool {
     let query = window().match_media("(prefers-color-scheme: dark)");
     query.ok().flatten().is_some_and(|query| query.matches())

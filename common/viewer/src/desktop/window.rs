@@ -21,13 +21,15 @@ use std::process::ExitCode;
 pub fn main(lab: Lab, tools: Box<dyn Tools>) -> ExitCode {
     runner::cli::main_with_window(
         lab,
-        |runner::cli::Request { scene, size, dark, screenshot, .. }| {
+        |runner::cli::Request { scene, size, dark, screenshot, animation, .. }| {
             let state =
                 State::new(lab, tools, scene, Vec::new(), dark).map_err(WindowError::Failed)?;
-            match screenshot {
-                Some((time, path)) => screenshot::save(state, size, time, &path),
-                None => show(state, size).map_err(WindowError::Unavailable),
+            match (screenshot, animation) {
+                (Some((time, path)), _) => screenshot::save(state, size, time, &path),
+                (_, Some(animation)) => screenshot::animate(state, size, animation),
+                _ => return show(state, size).map_err(WindowError::Unavailable),
             }
+            .map_err(WindowError::Failed)
         },
     )
 }
@@ -71,7 +73,7 @@ fn show(state: State, size: [u32; 2]) -> Result<(), Error> {
     let mut look = || {
         let state = &mut *state.borrow_mut();
         let is_edited =
-            watcher.sees_edit(state.stage.session.scene.files(), take(&mut state.just_saved));
+            watcher.sees_edit(state.stage.session.scene().files(), take(&mut state.just_saved));
         if is_edited {
             obey(state, Request::Leave(Next::Reload));
         }

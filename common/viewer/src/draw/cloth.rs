@@ -20,9 +20,7 @@ pub(super) fn draw(
     if let Some(colour) = ghost {
         return canvas.mesh(surface, (Paint::Solid, colour.gamma_multiply(0.5)), |_| [0.0; 2]);
     }
-    // The faces of an exploded cloth would be one solid blot.
-    let exploded = stage.session.lanes[lane].run.diverged();
-    match if exploded { ClothView::Links } else { stage.look.cloth } {
+    match stage.look.cloth {
         ClothView::Links => {
             for (kind, colour) in
                 Kind::ALL.into_iter().zip([canvas.theme.ink(), Theme::ORANGE, Theme::GREEN]).rev()
@@ -41,7 +39,7 @@ pub(super) fn draw(
         }
         ClothView::Shaded => {
             let front =
-                if lane == 0 { Color32::from_rgb(238, 170, 60) } else { canvas.theme.series(lane) };
+                if lane == 0 { Color32::from_rgb(238, 170, 60) } else { Theme::series(lane) };
             // Ten checks along the longer side.
             let uv = |i: usize| {
                 let Some([columns, rows]) = cloth.grid() else { return [0.5; 2] };
@@ -56,7 +54,7 @@ pub(super) fn draw(
             let values = intensity(system, stress);
             // The few particles at the pins would leave all the rest in the darkest colour.
             let mut ranked =
-                if lane == 0 { values.clone() } else { intensity(stage.system(), stress) };
+                if lane == 0 { values.clone() } else { intensity(stage.shown(0).system(), stress) };
             let nearly_most = ranked.len() * 98 / 100;
             let most = ranked.select_nth_unstable_by(nearly_most, f64::total_cmp).1.max(1e-9);
             let top = 2_f64.powf(most.log2().ceil());

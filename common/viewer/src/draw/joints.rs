@@ -2,7 +2,7 @@
 
 use crate::{Canvas, Stage, Theme};
 use egui::Color32;
-use physics::{System, Vec3};
+use physics::Vec3;
 use runner::Run;
 use runner::numbers::{figures, short};
 use runner::scene::Item;
@@ -15,12 +15,11 @@ const FULL_STRAIN: f64 = 0.15;
 pub(super) fn draw(
     stage: &Stage,
     run: &Run,
-    system: &System,
     own: bool,
     ghost: Option<Color32>,
     canvas: &mut Canvas,
 ) {
-    let (scene, theme) = (run.scene(), canvas.theme);
+    let (scene, system, theme) = (run.scene(), run.system(), canvas.theme);
     let x = &system.particles.x;
     let mut hovered: Option<(f32, Vec3, String)> = None;
     let mut offer = |a: Vec3, b: Vec3, text: &dyn Fn() -> String| {
@@ -60,11 +59,8 @@ pub(super) fn draw(
         canvas.explain(Theme::BLUE, "squeezed 15%");
     }
 
-    let tensions = if own && !system.rods.is_empty() && !run.diverged() {
-        &stage.reactions().tension[..]
-    } else {
-        &[]
-    };
+    let tensions =
+        if own && !system.rods.is_empty() { &stage.reactions().tension[..] } else { &[] };
     let largest = tensions.iter().fold(0.0, |most: f64, tension| most.max(tension.abs()));
     let width = (15.0 / (system.rods.len() as f32).sqrt()).clamp(2.5, 4.5);
     for (k, rod) in system.rods.iter().enumerate().filter(|(_, rod)| !rod.cut) {
@@ -86,7 +82,7 @@ pub(super) fn draw(
         canvas.explain(Theme::BLUE, format!("compression, to {} N", most(-1.0)));
     }
 
-    if ghost.is_none() && !run.diverged() {
+    if ghost.is_none() {
         between_three(run, canvas);
     }
     for anchor in scene.items(key::anchor::SECTION) {

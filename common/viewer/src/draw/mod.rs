@@ -9,41 +9,51 @@ use crate::{Canvas, Stage, Theme};
 use egui::Color32;
 use physics::{System, Vec3};
 use runner::numbers::figures;
+use runner::scene::key;
 
 pub(crate) fn scene(stage: &Stage, canvas: &mut Canvas) {
     room::grid(stage, canvas);
     let (points, triangles) = &stage.room.surfaces;
     canvas.mesh((points, triangles), (Paint::Solid, Theme::SKY.gamma_multiply(0.35)), |_| [0.0; 2]);
     for (k, lane) in stage.session.lanes.iter().enumerate() {
-        let reined_in = lane.run.diverged().then(|| rein_in(stage, lane.run.system()));
-        let (system, apart) =
-            (reined_in.as_ref().unwrap_or(lane.run.system()), lane.beside != Vec3::zeros());
+        let run = stage.shown(k);
+        let (system, apart) = (run.system(), lane.beside != Vec3::zeros());
         // An exploded run is a mess of lines that would hide the others.
-        if k > 0 && lane.run.diverged() {
+        if run.diverged() {
             continue;
         }
         canvas.shift = lane.beside;
-        let ghost = (k > 0 && !apart).then(|| canvas.theme.series(k).gamma_multiply(0.6));
+        let ghost = (k > 0 && !apart).then(|| Theme::series(k).gamma_multiply(0.6));
         if ghost.is_none() {
             room::obstacles(stage, system, canvas);
             wire(stage, system, canvas);
         }
         cloth::draw(stage, system, k, ghost, canvas);
-        joints::draw(stage, &lane.run, system, k == 0, ghost, canvas);
+        joints::draw(stage, run, k == 0 && stage.wreck.is_none(), ghost, canvas);
         particles(system, ghost, canvas);
         if ghost.is_none() && stage.session.lanes.iter().any(|lane| lane.beside != Vec3::zeros()) {
             let top = label_place(system);
-            canvas.label(top, &lane.name, canvas.theme.series(k));
+            canvas.label(top, &stage.session.lane_name(k), Theme::series(k));
         }
         if ghost.is_none() {
             mouse_spring(system, canvas);
         }
     }
     canvas.shift = Vec3::zeros();
+    if stage.wreck.is_some() {
+        return;
+    }
+    if let Some(&x) = stage.system().particles.x.get(stage.watched())
+        && stage.look.plot.is_of_one_particle()
+        && stage.run().scene().read(key::view::PARTICLE).is_some()
+    {
+        canvas.ring(x, 16.0, Theme::PURPLE);
+        canvas.explain(Theme::PURPLE, "plotted");
+    }
     if stage.look.trails {
         trails(stage, canvas);
     }
-    if stage.look.arrows && stage.system().cloth.is_none() && !stage.run().diverged() {
+    if stage.look.arrows && stage.system().cloth.is_none() {
         arrows(stage, canvas);
     }
 }
@@ -57,19 +67,6 @@ fn label_place(system: &System) -> Vec3 {
         count => pins().sum::<Vec3>() / count as f64,
     };
     Vec3::new(middle.x, middle.y, high.z)
-}
-
-/// An exploded system with its particles drawn back to the edge of the room, so that the wreck can
-/// be seen and does not fill the view.
-fn rein_in(stage: &Stage, system: &System) -> System {
-    let (mut system, centre) = (system.clone(), (stage.room.low + stage.room.high) / 2.0);
-    for x in &mut system.particles.x {
-        *x = centre
-            + (*x - centre)
-                .map(|c| if c.is_nan() { 0.0 } else { c.clamp(-1e100, 1e100) })
-                .cap_magnitude(0.5 * stage.room.size());
-    }
-    system
 }
 
 fn wire(stage: &Stage, system: &System, canvas: &mut Canvas) {

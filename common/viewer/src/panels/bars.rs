@@ -4,21 +4,32 @@ use super::widgets::{Asks, button, named};
 use crate::Theme;
 use crate::dialog::{Next, Purpose};
 use crate::requests::Request;
-use crate::stage::Message;
-use crate::state::State;
+use crate::stage::{Message, Unsaved, Wreck};
+use crate::state::{SPEEDS, State};
 use egui::{ComboBox, RichText, Ui};
 use runner::numbers::{figures, short};
 use runner::scene::key;
+
+/// The built-in scene of a lab that can build from nothing.
+const EMPTY: &str = "empty";
 
 pub(super) fn top_bar(ui: &mut Ui, state: &State, asks: &mut Asks) {
     ui.add_space(2.0);
     ui.horizontal_wrapped(|ui| {
         ui.menu_button("File", |ui| {
+            if state.lab.built_in(EMPTY).is_ok() {
+                button(ui, asks, "New, empty scene", Request::Leave(Next::Open(EMPTY.into())));
+            }
             button(ui, asks, "Open a scene…", Request::File(Purpose::Open));
             button(ui, asks, "Save the scene…", Request::File(Purpose::Save));
-            button(ui, asks, "Export the plot…", Request::File(Purpose::Plot));
+            button(ui, asks, "Export the plots…", Request::File(Purpose::Plot));
             button(ui, asks, "Export the data…", Request::File(Purpose::Data));
+            button(ui, asks, "Save a picture of the view…", Request::File(Purpose::Picture));
             button(ui, asks, "Quit", Request::Leave(Next::Quit));
+        });
+        ui.menu_button("Edit", |ui| {
+            button(ui, asks, "Undo", Request::Undo);
+            button(ui, asks, "Redo", Request::Redo);
         });
         named(ui, "scene", |ui| scene_picker(ui, state, asks));
         ui.separator();
@@ -29,10 +40,11 @@ pub(super) fn top_bar(ui: &mut Ui, state: &State, asks: &mut Asks) {
         button(ui, asks, "Step", Request::Step);
         button(ui, asks, "Reset", Request::Reset);
         button(ui, asks, "Replay", Request::Replay);
+        button(ui, asks, "Record…", Request::File(Purpose::Film));
         ui.separator();
         ui.label("speed");
         let mut speed = state.speed;
-        let slider = egui::Slider::new(&mut speed, 1.0 / 64.0..=64.0).logarithmic(true);
+        let slider = egui::Slider::new(&mut speed, SPEEDS[0]..=SPEEDS[1]).logarithmic(true);
         let slider = slider.custom_formatter(|speed, _| figures(speed, 2)).suffix("×");
         if named(ui, "speed", |ui| ui.add(slider)).changed() {
             asks.push(Request::Speed(speed / state.speed));
@@ -63,9 +75,13 @@ pub(super) fn top_bar(ui: &mut Ui, state: &State, asks: &mut Asks) {
 }
 
 fn scene_picker(ui: &mut Ui, state: &State, asks: &mut Asks) {
-    let scene = state.stage.session.scene.clone();
-    let title = format!("{}{}", if state.stage.unsaved { "* " } else { "" }, scene.title());
-    let width = 215.0 * state.theme.scale;
+    let scene = state.stage.session.scene().clone();
+    let title = format!(
+        "{}{}",
+        if state.stage.unsaved > Unsaved::Nothing { "* " } else { "" },
+        scene.title()
+    );
+    let width = 190.0 * state.theme.scale;
     ui.allocate_ui(egui::Vec2::new(width, ui.spacing().interact_size.y), |ui| {
         let list = ComboBox::from_id_salt("scene").width(width).height(600.0).truncate();
         list.selected_text(title).show_ui(ui, |ui| {
@@ -118,13 +134,26 @@ pub(super) fn notes(ui: &mut Ui, state: &mut State, asks: &mut Asks) {
     for warning in run.warnings().iter().take(2) {
         warn(ui, &format!("Warning: {}.", warning.cause));
     }
-    state.cautions.0.iter().for_each(|caution| drop(warn(ui, caution)));
-    if let Some((_, divergence)) = &state.divergence {
+    state.cautions.iter().for_each(|caution| drop(warn(ui, caution)));
+    if let Some(Wreck { steps, shown, why: divergence }) = &state.stage.wreck {
         ui.colored_label(Theme::RED, &divergence.reason);
         let label = format!("Start again with dt = {} s", short(divergence.suggested_dt));
         if ui.button(label).clicked() {
             asks.push(Request::set(key::run::DT.path, divergence.suggested_dt));
         }
+        ui.horizontal_wrapped(|ui| {
+            let mut k = *shown;
+            let slider = egui::Slider::new(&mut k, 0..=steps.len() - 1).show_value(false);
+            asks.extend(
+                named(ui, "last steps", |ui| ui.add(slider))
+                    .changed()
+                    .then_some(Request::HeldStep(k)),
+            );
+            ui.label(format!(
+                "Its last steps in view. This is t = {} s.",
+                short(steps[*shown][0].time())
+            ));
+        });
     }
     match &state.stage.message {
         Some(Message::Note(note)) => drop(ui.colored_label(Theme::GREEN, note)),

@@ -10,13 +10,13 @@ use runner::scene::key;
 
 pub(super) fn compare(ui: &mut Ui, state: &State, asks: &mut Asks) {
     let session = &state.stage.session;
-    let count = session.scene.items(key::variant::SECTION).len();
+    let count = session.scene().items(key::variant::SECTION).len();
     ui.horizontal_wrapped(|ui| {
         button(ui, asks, "dt/2, /4, /8", Request::Halves);
         button(
             ui,
             asks,
-            if session.engine_beside { "No engine" } else { "Engine" },
+            if session.setup.engine_beside { "No engine" } else { "Engine" },
             Request::Engine,
         );
         button(ui, asks, "Other…", Request::AskForVariants);
@@ -29,7 +29,7 @@ pub(super) fn compare(ui: &mut Ui, state: &State, asks: &mut Asks) {
             let removed = ui.small_button("×").on_hover_text("remove this variant").clicked();
             asks.extend(removed.then_some(Request::RemoveVariant(k)));
             let name = egui::RichText::new(session.lane_name(k + 1));
-            ui.add(egui::Label::new(name.color(state.theme.series(k + 1))).truncate());
+            ui.add(egui::Label::new(name.color(crate::Theme::series(k + 1))).truncate());
         });
     }
 }

@@ -1,5 +1,6 @@
 //! The left panel. Its controls are made from the table of scene keys, so every live key has one.
 
+use super::about;
 use super::compare::compare;
 use super::widgets::{Asks, named};
 use crate::requests::Request;
@@ -76,10 +77,16 @@ pub(super) fn controls(ui: &mut Ui, state: &mut State, asks: &mut Asks) {
                     "world" | "wire" | "cloth" | "spring" | "wall" | "contact" | "collisions"
                 );
                 let title = format!("{}{}", section.name[..1].to_uppercase(), &section.name[1..]);
-                group(&title, open).show(ui, |ui| keys_of(ui, state, asks, section));
+                group(&title, open).show(ui, |ui| {
+                    keys_of(ui, state, asks, section);
+                    if section.name == key::world::SECTION {
+                        about::zero_height(ui, &state.stage, asks);
+                    }
+                });
             }
         }
         group("Show", true).show(ui, |ui| look(ui, &state.stage, asks));
+        group("Title and notice", false).show(ui, |ui| about::about(ui, &state.stage, asks));
     });
 }
 
@@ -220,28 +227,39 @@ fn method(ui: &mut Ui, stage: &Stage, asks: &mut Asks) {
     let (system, run) = (stage.system(), stage.run().scene().table(key::run::SECTION));
     let is_fast = stage.run().simulation().path() != "plain";
     let rigid = system.cloth.as_ref().is_some_and(|cloth| cloth.model() == Model::Links);
-    let held = rigid
-        || !(system.rods.is_empty() && system.beads.is_empty() && system.constraints.is_empty());
+    let jointed =
+        !(system.rods.is_empty() && system.beads.is_empty() && system.constraints.is_empty());
     let limited = system.cloth.as_ref().is_some_and(|cloth| cloth.stretch_limit.is_some());
     for key in SECTIONS.iter().filter(|one| one.name == key::run::SECTION).flat_map(|one| one.keys)
     {
-        let shown = match key.name {
-            "dt" | "duration" => false,
-            "integrator" => method.solver.uses_integrator(),
-            "iterations" => limited || method.solver.uses_passes(),
-            "feedback.stiffness" | "feedback.damping" => held && method.solver.uses_feedback(),
-            "fast" => system.cloth.is_some(),
-            "code" => method.code.is_some(),
-            _ => true,
+        // What another solver would use is greyed out, and not hidden, so that nothing beneath moves.
+        let (is_shown, is_used) = match key.name {
+            "dt" | "duration" => (false, false),
+            "integrator" => (true, method.solver.uses_integrator()),
+            "iterations" => (true, limited || method.solver.uses_passes()),
+            "feedback.stiffness" | "feedback.damping" => (
+                jointed || system.cloth.is_some(),
+                (jointed || rigid) && method.solver.uses_feedback(),
+            ),
+            "fast" => (system.cloth.is_some(), true),
+            "code" => (method.code.is_some(), true),
+            _ => (true, true),
         };
         let value = run.get(key.name).cloned().unwrap_or_else(|| match key.name {
             "fast" => is_fast.into(),
             _ => method.integrator.name().into(),
         });
-        if let Some(value) = shown.then(|| control(ui, key, &value)).flatten() {
-            asks.push(Request::set(&format!("run.{}", key.name), value));
-        }
+        let changed =
+            is_shown.then(|| ui.add_enabled_ui(is_used, |ui| control(ui, key, &value)).inner);
+        asks.extend(
+            changed.flatten().map(|value| Request::set(&format!("run.{}", key.name), value)),
+        );
     }
+    let mut in_flight = stage.in_flight;
+    let tip =
+        "A change of method starts the run again. With this ticked it carries on, as a mixed run.";
+    let ticked = ui.checkbox(&mut in_flight, "change it in flight").on_hover_text(tip).changed();
+    asks.extend(ticked.then_some(Request::InFlight(in_flight)));
 }
 
 /// The control for one key. Returns its new value if the user changed it.
@@ -322,6 +340,9 @@ fn control(ui: &mut Ui, key: &Key, value: &Value) -> Option<Value> {
 fn look(ui: &mut Ui, stage: &Stage, asks: &mut Asks) {
     let mut look = stage.look;
     choose(ui, ("third plot", Plot::ALL[look.plot as usize].1), &mut look.plot, Plot::ALL);
+    if look.plot.is_of_one_particle() {
+        about::watched(ui, stage, asks);
+    }
     if stage.system().cloth.is_some() {
         choose(
             ui,

@@ -45,11 +45,12 @@ fn help(ui: &mut Ui, state: &State, asks: &mut Asks) {
     let mouse = [
         ("arrows", "move the pointer"),
         ("Enter", "press, then let go"),
+        ("Esc", "cancel a drag"),
         ("Tab", "go through the controls"),
         ("right-drag", "orbit (or Ctrl-drag)"),
         ("Shift-drag", "pan"),
         ("wheel", "zoom"),
-        ("click a plot", "rewind to there"),
+        ("click a plot", "look at that time"),
     ];
     lines.extend(mouse.map(|(keys, what)| (keys.into(), what.into())));
     for &(key, _, what) in KEYS {

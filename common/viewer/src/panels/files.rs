@@ -1,16 +1,18 @@
 //! Choosing a file. The dialog is drawn in the window, so it needs nothing from the desktop.
 //! In a browser it asks only for a name, and the file is a download.
 
+use super::controls::{number_field, row};
 use super::widgets::Asks;
 use crate::Theme;
 use crate::dialog::{Chooser, IN_BROWSER, Purpose};
 use crate::requests::Request;
 use crate::state::State;
-use egui::Ui;
-use std::path::PathBuf;
+use egui::{DragValue, Ui};
+use runner::cli::Animation;
+use std::path::{Path, PathBuf};
 
 pub(super) fn file_dialog(ui: &mut Ui, state: &State, asks: &mut Asks, chooser: &mut Chooser) {
-    let (title, verb, extensions) = chooser.purpose.words();
+    let (title, verb, _) = chooser.purpose.words();
     ui.set_width((460.0 * state.theme.scale).min(ui.ctx().content_rect().width() - 40.0));
     ui.heading(title);
     let (mut go, mut enter) = if IN_BROWSER { (false, None) } else { list(ui, chooser) };
@@ -27,11 +29,12 @@ pub(super) fn file_dialog(ui: &mut Ui, state: &State, asks: &mut Asks, chooser: 
     if ui.memory(|memory| memory.focused().is_none()) {
         field.response.request_focus();
     }
-    let mut path = chooser.folder.join(chooser.name.trim());
-    if let Some(extension) =
-        extensions.first().filter(|_| path.extension().is_none() && !path.is_dir())
-    {
-        path.set_extension(extension);
+    options(ui, chooser);
+    let path = chooser.path();
+    if let Some(name) = path.file_name().filter(|name| {
+        !chooser.name.trim().is_empty() && !Path::new(chooser.name.trim()).ends_with(name)
+    }) {
+        ui.weak(format!("The file is called {}.", name.display()));
     }
     let replacing = chooser.asked.as_ref() == Some(&path);
     if replacing {
@@ -45,10 +48,10 @@ pub(super) fn file_dialog(ui: &mut Ui, state: &State, asks: &mut Asks, chooser: 
     });
     if go || buttons.inner[0] {
         let own_file =
-            state.stage.session.scene.path().and_then(|own| std::path::absolute(own).ok());
+            state.stage.session.scene().path().and_then(|own| std::path::absolute(own).ok());
         let expected = chooser.purpose == Purpose::Open
             || (chooser.purpose == Purpose::Save && own_file.as_ref() == Some(&path));
-        if path.is_dir() && (chooser.purpose != Purpose::Report || chooser.name.trim().is_empty()) {
+        if chooser.leads_into(&path) || chooser.name.trim().is_empty() {
             (enter, chooser.name) = (Some(path), String::new());
         } else if path.exists() && !replacing && !expected {
             chooser.asked = Some(path);
@@ -62,13 +65,53 @@ pub(super) fn file_dialog(ui: &mut Ui, state: &State, asks: &mut Asks, chooser: 
     asks.extend(buttons.inner[1].then_some(Request::CloseDialog));
 }
 
+/// The choices that go with the kind of file.
+fn options(ui: &mut Ui, chooser: &mut Chooser) {
+    let Chooser { purpose, shoot, .. } = chooser;
+    if *purpose == Purpose::Data {
+        row(ui, "particles, or all", |ui| ui.text_edit_singleline(&mut chooser.particles))
+            .on_hover_text(
+                "Each gets its position, velocity and constraint force. Put commas between names.",
+            );
+        ui.checkbox(&mut chooser.numbers_only, "numbers only, for numpy.loadtxt");
+    }
+    if let (Purpose::Film, Some([from, to])) = (*purpose, &mut shoot.span) {
+        ui.horizontal_wrapped(|ui| {
+            for (k, kind) in ["GIF", "numbered frames", "MP4 video"]
+                .into_iter()
+                .enumerate()
+                .take(purpose.words().2.len())
+            {
+                ui.radio_value(&mut chooser.ending, k, kind);
+            }
+        });
+        row(ui, "from", |ui| number_field(ui, from, "s"));
+        row(ui, "to", |ui| number_field(ui, to, "s"));
+        let most = if chooser.ending == 0 { Animation::MOST_GIF_FPS } else { 240 };
+        row(ui, "frames a second", |ui| {
+            ui.add(DragValue::new(&mut shoot.animation.fps).range(1..=most))
+        });
+        row(ui, "speed", |ui| number_field(ui, &mut shoot.animation.speed, "×"));
+        (*from, shoot.animation.speed) = (from.max(0.0), shoot.animation.speed.max(1e-6));
+    }
+    if matches!(purpose, Purpose::Film | Purpose::Picture) {
+        row(ui, "pixels", |ui| {
+            for side in &mut shoot.size {
+                ui.add(DragValue::new(side).range(200..=8000).update_while_editing(false));
+            }
+        });
+        ui.checkbox(&mut shoot.animation.view_only, "the view alone, without its plots");
+    }
+}
+
 /// Lists the folder. Returns whether a file was double-clicked, and any folder to go into.
 fn list(ui: &mut Ui, chooser: &mut Chooser) -> (bool, Option<PathBuf>) {
     let folder = egui::RichText::new(chooser.folder.display().to_string());
     ui.add(egui::Label::new(folder.weak()).truncate());
     let (mut go, mut enter) = (false, None);
     let area = egui::ScrollArea::vertical().auto_shrink(false);
-    area.max_height(220.0).min_scrolled_height(220.0).show(ui, |ui| {
+    let height = if chooser.purpose == Purpose::Film { 130.0 } else { 220.0 };
+    area.max_height(height).min_scrolled_height(height).show(ui, |ui| {
         if ui.selectable_label(false, "../ (up)").clicked() {
             enter = chooser.folder.parent().map(PathBuf::from);
         }

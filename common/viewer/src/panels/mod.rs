@@ -1,16 +1,19 @@
 //! The panels round the view, and the dialogs over it. Each shows the state, and adds what the
 //! user asks for to a list. Only a lab's own controls, which are lent the stage, change it.
 
+mod about;
 mod bars;
 mod compare;
 pub(crate) mod controls;
 mod dialogs;
 mod files;
+mod film;
 mod plots;
 mod upright;
 mod view;
 mod widgets;
 
+pub(crate) use film::{film, recording};
 pub(crate) use upright::is_upright;
 pub(crate) use view::view;
 
@@ -33,7 +36,7 @@ pub(crate) fn show(root: &mut Ui, state: &mut State) -> Vec<Request> {
         let left = Panel::left("controls").resizable(false).exact_size(left);
         left.show(root, |ui| controls::controls(ui, state, asks));
         let right = Panel::right("plots").resizable(false).exact_size(0.31 * window.width());
-        right.show(root, |ui| plots::plots(ui, state, asks));
+        right.show(root, |ui| plots::plots(ui, state, asks, 0.0));
         Panel::bottom("notes").resizable(false).show(root, |ui| bars::notes(ui, state, asks));
     }
     let paper = egui::Frame::new().fill(state.theme.paper()).inner_margin(8.0);
@@ -43,9 +46,9 @@ pub(crate) fn show(root: &mut Ui, state: &mut State) -> Vec<Request> {
         dialogs::show(root.ctx(), &mut dialog, state, asks);
         state.dialog = Some(dialog);
     }
-    match state.study.show(root.ctx(), state.lab) {
-        Some(Wish::Use(changes)) => asks.extend([Request::Set(changes), Request::Reset]),
-        Some(Wish::Save(files)) => asks.push(Request::SaveReport(files)),
+    match state.study.show(root.ctx(), state.lab, state.stage.session.scene().name()) {
+        Some(Wish::Use(changes)) => asks.push(Request::StartWith(changes)),
+        Some(Wish::Save(scene, files)) => asks.push(Request::SaveReport(scene, files)),
         None => {}
     }
     requests

@@ -63,7 +63,7 @@ fn tabs(ui: &mut Ui, state: &mut State, asks: &mut Asks) {
             scrolling.scroll_source(source).show(ui, |ui| {
                 follow_finger(ui);
                 ui.allocate_ui(Vec2::new(ui.available_width(), height), |ui| {
-                    plots::plots(ui, state, asks)
+                    plots::plots(ui, state, asks, 0.0)
                 });
             });
         }

@@ -8,25 +8,34 @@ use egui::emath::GuiRounding;
 use egui::{Align2, FontId, Pos2, Rect, Stroke, Vec2};
 use runner::scene::key;
 
-/// Draws the scene in what the panels have left of `ui`.
-pub(crate) fn view(ui: &egui::Ui, state: &mut State, picture: Option<&mut Picture>) {
-    let is_moving = state.is_busy() || state.pointer.drag.is_some();
+/// Draws the scene in what the panels have left of `ui`. A film leaves out the tool's marks.
+pub(crate) fn view(
+    ui: &egui::Ui,
+    state: &mut State,
+    picture: Option<&mut Picture>,
+    with_tool: bool,
+) {
+    let is_moving = with_tool && (state.is_busy() || state.pointer.drag.is_some());
     let (area, stage) = (ui.available_rect_before_wrap(), &mut state.stage);
     if area.size().min_elem() < 20.0 {
         return;
     }
-    let resized = (stage.camera.area.size() - area.size()).abs().max_elem() > 0.5;
-    // Notes come and go beneath the view. The scene must not jump from under the pointer.
+    let clear = area.with_max_y(area.bottom() - state.pointer.legend.min(0.5 * area.height()));
+    let resized = (stage.camera.area.size() - clear.size()).abs().max_elem() > 0.5;
+    // A line of notes comes and goes beneath the view, and the scene must not jump from under the
+    // pointer. Anything larger would hide it.
     let window = ui.ctx().content_rect();
     let before = state.pointer.room.replace([area, window]);
     let same = before.is_some_and(|[free, whole]| {
         whole == window && free.right_top() == area.right_top() && free.left() == area.left()
     });
-    if stage.needs_framing || !same {
-        stage.camera.area = area;
+    let much = (stage.camera.area.bottom() - clear.bottom()).abs() > 0.1 * clear.height();
+    if stage.needs_framing || !same || (much && state.pointer.drag.is_none()) {
+        stage.camera.fit(clear);
     }
-    if stage.needs_framing {
-        let from = stage.session.scene.read(key::view::FROM).unwrap_or(stage.room.usual_view());
+    let was_framed = stage.needs_framing;
+    if was_framed {
+        let from = stage.session.scene().read(key::view::FROM).unwrap_or(stage.room.usual_view());
         stage.camera.frame(&stage.room.points, from);
         stage.needs_framing = resized; // the panels take a frame or two to settle
         ui.request_repaint();
@@ -35,10 +44,18 @@ pub(crate) fn view(ui: &egui::Ui, state: &mut State, picture: Option<&mut Pictur
     let beneath = painter.add(egui::Shape::Noop);
     let mut canvas = Canvas::new(state.theme, stage.camera, &mut shapes, painter.clone());
     draw::scene(stage, &mut canvas);
-    state.tools.draw(stage, &mut canvas);
-    state.mouse[state.tool].draw(stage, &mut canvas);
+    if stage.wreck.is_none() {
+        state.tools.draw(stage, &mut canvas);
+    }
+    if with_tool {
+        state.mouse[state.tool].draw(stage, &mut canvas);
+    }
     axes(&canvas, area);
-    legend(&canvas, area);
+    let height = legend(&canvas, area);
+    if std::mem::replace(&mut state.pointer.legend, height) != height {
+        stage.needs_framing |= was_framed;
+        ui.request_repaint();
+    }
     if let Some(at) = state.pointer.at.filter(|_| state.pointer.by_keys) {
         for arm in [Vec2::X * 9.0, Vec2::Y * 9.0] {
             canvas.painter.line_segment([at - arm, at + arm], Stroke::new(2.0, state.theme.ink()));
@@ -71,8 +88,8 @@ fn axes(canvas: &Canvas, area: Rect) {
     }
 }
 
-/// What the colours mean, in rows from the bottom left.
-fn legend(canvas: &Canvas, area: Rect) {
+/// What the colours mean, in rows from the bottom left. Returns its height.
+fn legend(canvas: &Canvas, area: Rect) -> f32 {
     let (theme, painter) = (canvas.theme, &canvas.painter);
     let (swatch, mut rows, mut x) = (10.0 * theme.scale, vec![Vec::new()], 0.0);
     for (colour, meaning) in &canvas.legend {
@@ -97,4 +114,5 @@ fn legend(canvas: &Canvas, area: Rect) {
             painter.galley(at + Vec2::new(1.4 * swatch, -text.size().y / 2.0), text, theme.ink());
         }
     }
+    area.bottom() - top
 }

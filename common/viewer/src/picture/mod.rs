@@ -1,7 +1,10 @@
 //! The 3D picture. kiss3d draws it off screen with eframe's device, and egui shows it as a texture.
 
+mod easel;
 mod graph;
 mod material;
+
+pub(crate) use easel::Easel;
 
 use crate::shapes::Shapes;
 use crate::{Camera, Theme};
@@ -39,8 +42,13 @@ type Painter = Pin<Box<dyn Future<Output = (OffscreenSurface, Graph)>>>;
 
 /// Dropping it destroys the device, so it must outlive eframe.
 pub(crate) struct Picture {
-    gpu: RenderState,
+    screen: Screen,
     painter: Painter,
+}
+
+/// Where the picture is shown: egui's renderer, and the number that it has given kiss3d's texture.
+struct Screen {
+    gpu: RenderState,
     texture: Option<(TextureId, wgpu::TextureView)>,
 }
 
@@ -73,7 +81,14 @@ impl Picture {
             surface.set_tonemap(Tonemap::None);
             (surface, Graph::new())
         };
-        Self { gpu: gpu.clone(), painter: Box::pin(painter), texture: None }
+        Self { screen: Screen { gpu: gpu.clone(), texture: None }, painter: Box::pin(painter) }
+    }
+
+    /// Whether `draw` would draw now, and not show the picture before.
+    pub fn is_free(&mut self) -> bool {
+        let Poll::Ready(free) = poll(&mut self.painter) else { return false };
+        self.painter = Box::pin(std::future::ready(free));
+        true
     }
 
     /// Draws `shapes` in the part `area` of the window, which is centred on what the `camera` looks at.
@@ -87,14 +102,14 @@ impl Picture {
     ) -> egui::Shape {
         if let Poll::Ready((mut surface, mut graph)) = poll(&mut self.painter) {
             // With no GPU, smooth edges would cost a quarter of the frames.
-            let is_smooth = !(shapes.is_moving && is_software(&self.gpu));
+            let is_smooth = !(shapes.is_moving && is_software(&self.screen.gpu));
             // kiss3d cannot take several samples of a pixel on WebGL2, so there it draws more pixels.
-            let (samples, least_scale) = match (is_smooth, is_webgl(&self.gpu)) {
+            let (samples, least_scale) = match (is_smooth, is_webgl(&self.screen.gpu)) {
                 (false, _) => (NumSamples::One, 0.0),
                 (true, false) => (NumSamples::Four, 0.0),
                 (true, true) => (NumSamples::One, 2.0 * context.zoom_factor()),
             };
-            let most = self.gpu.device.limits().max_texture_dimension_2d;
+            let most = self.screen.gpu.device.limits().max_texture_dimension_2d;
             let scale = context.pixels_per_point().max(least_scale);
             let size = [area.width(), area.height()]
                 .map(|side| ((side * scale).round() as u32).clamp(1, most));
@@ -102,7 +117,7 @@ impl Picture {
                 surface.resize(size[0], size[1]);
             }
             surface.set_samples(samples);
-            self.register(surface.output_view());
+            self.screen.register(surface.output_view());
             surface.set_background_color(crate::theme::linear(theme.paper()));
             graph.show(shapes, camera);
             let [_, up, forward] = camera.axes().map(|axis| Vec3::from_array(axis.cast().into()));
@@ -114,17 +129,17 @@ impl Picture {
                 surface.render_3d(&mut graph.root, &mut eye).await;
                 (surface, graph)
             });
-            if let Poll::Ready(free) = poll(&mut self.painter) {
-                self.painter = Box::pin(std::future::ready(free));
-            }
+            self.is_free();
         } else {
             context.request_repaint();
         }
         let whole = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
         let image = |(id, _): &(_, _)| egui::Shape::image(*id, area, whole, egui::Color32::WHITE);
-        self.texture.as_ref().map_or(egui::Shape::Noop, image)
+        self.screen.texture.as_ref().map_or(egui::Shape::Noop, image)
     }
+}
 
+impl Screen {
     /// Tells egui of kiss3d's texture, which is a new one after each change of size.
     fn register(&mut self, view: wgpu::TextureView) {
         let filter = if is_webgl(&self.gpu) { FilterMode::Linear } else { FilterMode::Nearest };

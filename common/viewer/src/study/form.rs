@@ -10,7 +10,7 @@ use runner::{Error, Lab, Result, Scene, Value};
 
 #[derive(Clone)]
 pub struct Form {
-    scene: Scene,
+    pub scene: Scene,
     pub find_dt: bool,
     pub lossless: bool,
     /// That of a sweep, and that of a search.

@@ -2,14 +2,9 @@
 
 use crate::Theme;
 use crate::chart::{Source, show as plot};
+use crate::words::plain;
 use egui::{RichText, Ui};
 use runner::study::{Cure, Report};
-
-/// A report's sentence, without the flags that it names for the command line.
-fn plain(text: &str) -> String {
-    let flags = [" (--lossless)", " (--numerical)", " (--max-steps)"];
-    flags.iter().fold(runner::printable(text), |text, flag| text.replace(flag, ""))
-}
 
 /// An offer that the user has taken up.
 pub enum Choice<'a> {
@@ -23,11 +18,12 @@ pub fn show<'a>(
     report: &'a Report,
     chosen: &mut Option<&'static str>,
     theme: Theme,
+    can_cure: bool,
 ) -> Option<Choice<'a>> {
     ui.label(RichText::new(plain(&report.summary)).strong());
     let mut again = None;
     ui.horizontal_wrapped(|ui| {
-        for cure in &report.cures {
+        for cure in report.cures.iter().filter(|_| can_cure) {
             let keys: Vec<_> = cure.changes.iter().map(|(k, v)| format!("{k} = {v}")).collect();
             let tip = format!("Starts again with {}", plain(&keys.join(", ")));
             if ui.button(format!("Use {}", plain(&cure.name))).on_hover_text(tip).clicked() {

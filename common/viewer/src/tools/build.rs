@@ -6,7 +6,7 @@ use egui::Pos2;
 use physics::Vec3;
 use runner::scene::Item;
 use runner::scene::key;
-use runner::{Result, Scene, Value};
+use runner::{Error, Result, Scene, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Job {
@@ -20,15 +20,19 @@ enum Job {
 }
 
 const JOBS: [(Job, &str, &str); 9] = [
-    (Job::Add, "particle", "click to add a particle"),
+    (
+        Job::Add,
+        "particle",
+        "click to add a particle; drag from one to join it to another, or to a new one",
+    ),
     (Job::Move, "move", "drag a particle"),
     (Job::Pin, "pin", "click a particle to pin or free it"),
     (Job::Delete, "delete", "click a particle, spring, rod, area, angle or wall"),
-    (Job::Join("spring", 2), "spring", "click two particles"),
+    (Job::Join("spring", 2), "spring", "drag from one particle to another, or click both"),
     (Job::Join("area", 3), "area", "click three particles"),
     (Job::Join("angle", 3), "angle", "click three particles, the corner second"),
     (Job::Wall, "wall", "drag along the new wall"),
-    (Job::Join("rod", 2), "rod", "click two particles"),
+    (Job::Join("rod", 2), "rod", "drag from one particle to another, or click both"),
 ];
 
 /// How near a click must be, in points.
@@ -40,9 +44,11 @@ pub struct Build {
     job: usize,
     rods: bool,
     chosen: Vec<String>,
-    /// The `[[particle]]` being moved, and whether it has moved yet.
-    moving: Option<(usize, bool)>,
+    /// The `[[particle]]` being moved.
+    moving: Option<usize>,
     wall: Option<[Vec3; 2]>,
+    /// The particle from which a joint is being drawn, and where the pointer is.
+    band: Option<(String, Pos2)>,
 }
 
 impl Build {
@@ -53,6 +59,41 @@ impl Build {
 
     fn jobs(&self) -> &'static [(Job, &'static str, &'static str)] {
         &JOBS[..JOBS.len() - usize::from(!self.rods)]
+    }
+
+    /// Adds `name` to the chosen particles, or takes it out again. With enough, it joins them.
+    fn choose(&mut self, stage: &mut Stage, name: String) {
+        let Job::Join(section, count) = JOBS[self.job].0 else { return };
+        match self.chosen.iter().position(|chosen| *chosen == name) {
+            Some(k) => drop(self.chosen.remove(k)),
+            None => self.chosen.push(name),
+        }
+        if self.chosen.len() == count {
+            stage.edit(joined(stage, stage.scene(), section, &std::mem::take(&mut self.chosen)));
+        }
+    }
+
+    /// A drag from the particle `from` has ended `at`.
+    fn end_band(&mut self, stage: &mut Stage, from: String, at: Pos2) {
+        let usual = if self.rods { key::rod::SECTION } else { key::spring::SECTION };
+        match (JOBS[self.job].0, particle_at(stage, at).map(|to| to.1)) {
+            (_, Some(to)) if to == from => self.choose(stage, from),
+            (Job::Add, Some(to)) => {
+                _ = stage.edit(joined(stage, stage.scene(), usual, &[from, to]))
+            }
+            (Job::Add, None) => {
+                let added = with_particle(stage, at);
+                stage.edit(added.and_then(|(scene, to)| joined(stage, scene, usual, &[from, to])));
+            }
+            (Job::Join(_, count), Some(to)) => {
+                // An area or an angle takes two drags, and the second starts where the first ended.
+                if count == 2 || self.chosen.last() != Some(&from) {
+                    self.chosen = vec![from];
+                }
+                self.choose(stage, to);
+            }
+            _ => {}
+        }
     }
 }
 
@@ -75,6 +116,40 @@ fn place(stage: &Stage, at: Pos2) -> Vec3 {
 
 fn with(mut scene: Scene, key: String, value: impl Into<Value>) -> Result<Scene> {
     scene.set(&key, value).map(|()| scene)
+}
+
+/// The scene with one more particle, and that particle's name.
+fn with_particle(stage: &Stage, at: Pos2) -> Result<(Scene, String)> {
+    let mut names = ('a'..='z').map(String::from).chain((27..).map(|k| format!("p{k}")));
+    let name = names.find(|name| stage.run().names().find(name).is_err()).unwrap_or_default();
+    let fields = [("name", name.as_str().into()), ("position", place(stage, at).into())];
+    Ok((stage.scene().with_item(key::particle::SECTION, &fields)?, name))
+}
+
+/// `scene` with a spring, a rod, an area or an angle `between` these particles.
+fn joined(stage: &Stage, scene: Scene, section: &str, between: &[String]) -> Result<Scene> {
+    let is_twin = |item: &Item| {
+        let its = item.particles();
+        its.iter().all(|name| between.contains(name))
+            && (section != "angle" || its[1] == between[1])
+    };
+    if scene.items(section).iter().any(is_twin) {
+        let cause = format!(
+            "there is already a{} {section} on {}",
+            if section.starts_with('a') { "n" } else { "" },
+            between.join("–")
+        );
+        return Err(Error::new(cause, "change that one in the left panel, or delete it first"));
+    }
+    let mut fields = vec![("between", between.iter().map(String::as_str).collect())];
+    match section {
+        "rod" => {}
+        "angle" => fields.extend([("stiffness", 10.0.into()), ("damping", 0.1.into())]),
+        _ => fields.extend([("stiffness", 200.0.into()), ("damping", 0.5.into())]),
+    }
+    let normal = stage.room.plane.filter(|_| section == "angle");
+    fields.extend(normal.map(|n| ("normal", n.map(|c| c + 0.0).into())));
+    scene.with_item(section, &fields)
 }
 
 /// Entries are about to be renumbered, so what goes by number is given a name first or dropped.
@@ -160,7 +235,7 @@ impl Tool for Build {
     }
 
     fn begin(&mut self, stage: &mut Stage) {
-        self.chosen.clear();
+        self.cancel();
         stage.reset();
         stage.play(false);
     }
@@ -179,42 +254,15 @@ impl Tool for Build {
     fn press(&mut self, stage: &mut Stage, at: Pos2) -> bool {
         let scene = stage.scene();
         match (JOBS[self.job].0, particle_at(stage, at)) {
-            (Job::Add, None) => {
-                let mut names =
-                    ('a'..='z').map(String::from).chain((27..).map(|k| format!("p{k}")));
-                let name = names.find(|name| stage.run().names().find(name).is_err());
-                let name = ("name", name.unwrap_or_default().as_str().into());
-                let position = ("position", place(stage, at).into());
-                stage.edit(scene.with_item("particle", &[name, position]));
-            }
-            (Job::Add | Job::Move, Some((_, _, Some(k)))) => self.moving = Some((k, false)),
+            (Job::Add, None) => _ = stage.edit(with_particle(stage, at).map(|added| added.0)),
+            (Job::Add | Job::Join(..), Some((_, name, _))) => self.band = Some((name, at)),
+            (Job::Move, Some((_, _, Some(k)))) => self.moving = Some(k),
             (Job::Pin, Some((i, _, Some(k)))) => {
                 let pinned = stage.system().particles.is_pinned(i);
                 stage.edit(with(scene, key::particle::PINNED.of(k), !pinned));
             }
             (Job::Delete, _) => {
                 return delete(stage, at).map(|edited| stage.edit(edited)).is_some();
-            }
-            (Job::Join(section, count), Some((_, name, _))) => {
-                match self.chosen.iter().position(|chosen| *chosen == name) {
-                    Some(k) => drop(self.chosen.remove(k)),
-                    None => self.chosen.push(name),
-                }
-                if self.chosen.len() == count {
-                    let between: Value = self.chosen.iter().map(String::as_str).collect();
-                    let mut fields = vec![("between", between)];
-                    match section {
-                        "rod" => {}
-                        "angle" => {
-                            fields.extend([("stiffness", 10.0.into()), ("damping", 0.1.into())])
-                        }
-                        _ => fields.extend([("stiffness", 200.0.into()), ("damping", 0.5.into())]),
-                    }
-                    let normal = stage.room.plane.filter(|_| section == "angle");
-                    fields.extend(normal.map(|n| ("normal", n.map(|c| c + 0.0).into())));
-                    stage.edit(scene.with_item(section, &fields));
-                    self.chosen.clear();
-                }
             }
             (Job::Wall, _) => self.wall = Some([place(stage, at); 2]),
             _ => return false,
@@ -223,22 +271,29 @@ impl Tool for Build {
     }
 
     fn is_dragging(&self) -> bool {
-        self.moving.is_some() || self.wall.is_some()
+        self.moving.is_some() || self.wall.is_some() || self.band.is_some()
+    }
+
+    fn cancel(&mut self) {
+        *self = Self { job: self.job, rods: self.rods, ..Self::default() };
     }
 
     fn drag(&mut self, stage: &mut Stage, at: Pos2) {
         if let Some(ends) = &mut self.wall {
             ends[1] = place(stage, at);
         }
-        let Some((k, moved)) = &mut self.moving else { return };
-        let Some(item) = stage.run().scene().items(key::particle::SECTION).get(*k) else { return };
+        self.band.iter_mut().for_each(|band| band.1 = at);
+        let Some(k) = self.moving else { return };
+        let Some(item) = stage.run().scene().items(key::particle::SECTION).get(k) else { return };
         let to = tidy(stage, stage.point_at(at, item.read(key::particle::POSITION)));
-        let edited = with(stage.scene(), key::particle::POSITION.of(k), to);
-        *moved |= if *moved { stage.amend(edited) } else { stage.edit(edited) };
+        stage.edit(with(stage.scene(), key::particle::POSITION.of(k), to));
     }
 
     fn release(&mut self, stage: &mut Stage) {
         self.moving = None;
+        if let Some((from, at)) = self.band.take() {
+            self.end_band(stage, from, at);
+        }
         let Some([a, b]) = self.wall.take() else { return };
         let facing = stage.room.plane.unwrap_or(stage.camera.forward());
         let Some(normal) = (b - a).cross(&facing).try_normalize(0.01 * stage.room.size()) else {
@@ -263,7 +318,11 @@ impl Tool for Build {
         for i in self.chosen.iter().filter_map(|name| names.find(name).ok()) {
             canvas.ring(x[i], 14.0, Theme::GREEN);
         }
-        if let Some([a, b]) = self.wall {
+        let band = self.band.as_ref().and_then(|(from, at)| {
+            let from = x[names.find(from).ok()?];
+            Some([from, stage.point_at(*at, from)])
+        });
+        if let Some([a, b]) = self.wall.or(band) {
             canvas.line(a, b, 3.0, Theme::GREEN);
         }
     }

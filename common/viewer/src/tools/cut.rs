@@ -25,6 +25,10 @@ impl Tool for Cut {
         true
     }
 
+    fn cancel(&mut self) {
+        self.stroke.clear();
+    }
+
     fn is_dragging(&self) -> bool {
         !self.stroke.is_empty()
     }

@@ -1,11 +1,12 @@
-//! Grabbing and pinning.
+//! Grabbing a particle, pinning it, and choosing it for the plots.
 
 use super::{Tool, pick, tidy};
-use crate::{Canvas, Stage, Theme};
+use crate::{Canvas, Plot, Stage, Theme};
 use egui::Pos2;
 use physics::Vec3;
 use physics::contact::Shape;
 use runner::Action;
+use runner::scene::key;
 
 /// Drags the nearest particle by the mouse spring, or moves a pin or a solid obstacle.
 #[derive(Default)]
@@ -148,6 +149,34 @@ impl Tool for Pin {
     fn draw(&self, stage: &Stage, canvas: &mut Canvas) {
         if let Some((_, place)) = stage.pointer().and_then(|at| to_toggle(stage, at)) {
             canvas.ring(place, 9.0, Theme::BLUE);
+        }
+    }
+}
+
+/// Chooses the particle that the third plot follows.
+pub(crate) struct Watch;
+
+impl Tool for Watch {
+    fn name(&self) -> (&'static str, char) {
+        ("Plot", '.')
+    }
+
+    fn hint(&self) -> String {
+        "click a particle to plot it".into()
+    }
+
+    fn press(&mut self, stage: &mut Stage, at: Pos2) -> bool {
+        let Some((i, _)) = to_toggle(stage, at) else { return false };
+        stage.set(key::view::PARTICLE.path, stage.run().names().name(i).as_str());
+        if !stage.look.plot.is_of_one_particle() {
+            stage.look.plot = Plot::Position;
+        }
+        true
+    }
+
+    fn draw(&self, stage: &Stage, canvas: &mut Canvas) {
+        if let Some((i, place)) = stage.pointer().and_then(|at| to_toggle(stage, at)) {
+            canvas.label(place, &stage.run().names().name(i), canvas.theme.ink());
         }
     }
 }

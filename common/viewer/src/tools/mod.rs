@@ -6,6 +6,7 @@ mod grab;
 
 pub use build::Build;
 pub use cut::Cut;
+pub(crate) use grab::Watch;
 pub use grab::{Grab, Pin};
 
 use crate::{Canvas, Stage};
@@ -28,6 +29,10 @@ pub trait Tool {
 
     /// The button comes up.
     fn release(&mut self, _stage: &mut Stage) {}
+
+    /// Esc is pressed: it forgets whatever is half done. If the button is down, `release` follows,
+    /// and the window takes back what the drag has changed.
+    fn cancel(&mut self) {}
 
     /// Whether the last press began a drag. If so, Enter holds on until it is pressed again.
     fn is_dragging(&self) -> bool {

@@ -1,8 +1,10 @@
 //! The HTML controls: all that a screen reader, a phone's keyboard or a page with no 3D view needs.
 
+use crate::Plot;
 use crate::browser::dom;
 use crate::state::State;
-use runner::scene::keys::SECTIONS;
+use runner::scene::key;
+use runner::scene::keys::{Key, SECTIONS};
 use runner::{Lab, Scene, Value};
 use std::collections::HashMap;
 
@@ -34,7 +36,8 @@ fn live_keys(scene: &Scene) -> Vec<(String, String)> {
             (name, true) => (0..count).map(|k| format!("{name}.{k}")).collect(),
         };
         for prefix in prefixes {
-            for key in section.keys.iter().filter(|key| key.live) {
+            let is_offered = |key: &&Key| key.live || key.name == key::world::ZERO_HEIGHT.name;
+            for key in section.keys.iter().filter(is_offered) {
                 let path = format!("{prefix}.{}", key.name);
                 let unit = if key.unit.is_empty() { "" } else { ", " };
                 keys.push((path.clone(), format!("{path}{unit}{}", key.unit)));
@@ -61,7 +64,18 @@ impl Controls {
         let twice = |name: &str| (name.to_string(), name.to_string());
         fill("integrator", physics::Integrator::ALL.iter().map(|one| twice(one.name())));
         fill("solver", physics::Solver::ALL.iter().map(|one| twice(one.name())));
+        fill("third", Plot::ALL.iter().map(|one| twice(one.1)));
         Self { keys: Vec::new(), given: HashMap::new() }
+    }
+
+    /// The forms in which a value has been typed and not yet set.
+    pub fn typed_in(&self) -> Vec<&'static str> {
+        let forms = [("dt", "dt-form"), ("value", "key-form")].into_iter();
+        let is_typed = |field: &str| {
+            let text = dom::value(field);
+            !text.is_empty() && self.given.get(field).is_some_and(|given| *given != text)
+        };
+        forms.filter(|form| is_typed(form.0)).map(|form| form.1).collect()
     }
 
     pub fn refresh(&mut self, state: &State) {
@@ -76,6 +90,8 @@ impl Controls {
         dom::set_value("scene", if scene.path().is_none() { scene.name() } else { "" });
         dom::set_value("integrator", method.integrator.name());
         dom::set_value("solver", method.solver.name());
+        dom::set_value("third", Plot::ALL[stage.look.plot as usize].1);
+        dom::set_checked("in-flight", stage.in_flight);
         let watched = (stage.watched() < run.system().particles.len()).then(|| stage.watched());
         let fields = [
             ("dt", method.dt.to_string()),

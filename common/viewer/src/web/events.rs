@@ -10,6 +10,8 @@ use web_sys::{DragEvent, Element, FileList, HtmlInputElement};
 pub enum Happening {
     /// The button, list or form of this id was used.
     Control(String),
+    /// The scene's text was typed in, or opened.
+    Typing,
     /// Files were chosen or dropped.
     Files(Result<Files>),
     /// The address changed.
@@ -56,7 +58,9 @@ pub fn listen() -> Receiver<Happening> {
     let (sender, receiver) = channel();
     let queue = Queue(sender);
     let (window, document) = (dom::window(), dom::document());
-    for (kind, which) in [("click", "button[id]"), ("change", "select"), ("submit", "form")] {
+    for (kind, which) in
+        [("click", "button[id]"), ("change", "select, #in-flight"), ("submit", "form")]
+    {
         queue.on(&document, kind, move |queue, event: web_sys::Event| {
             let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
             if let Some(control) = target.filter(|target| target.matches(which) == Ok(true)) {
@@ -70,11 +74,11 @@ pub fn listen() -> Receiver<Happening> {
         queue.read(input.files());
         input.set_value(""); // so that the same file can be chosen again after an edit
     });
-    queue.on(&dom::element("editor"), "toggle", |queue, _: web_sys::Event| {
-        if dom::value("text").is_empty() {
-            queue.push(Happening::Control("show-text".into()));
-        }
-    });
+    for kind in ["toggle", "input"] {
+        queue.on(&dom::element("editor"), kind, |queue, _: web_sys::Event| {
+            queue.push(Happening::Typing)
+        });
+    }
     dom::on(&document, "dragover", |event: DragEvent| event.prevent_default());
     queue.on(&document, "drop", |queue, event: DragEvent| {
         event.prevent_default();

@@ -2,6 +2,7 @@
 //! The elements that this module looks for are in `labs/web/page/lab.html`.
 
 mod controls;
+mod editor;
 mod events;
 mod files;
 mod link;
@@ -13,6 +14,7 @@ mod window;
 
 use crate::Tools;
 use crate::browser::dom;
+use crate::stage::Unsaved;
 use crate::state::State;
 use events::Happening;
 use page::Page;
@@ -20,6 +22,9 @@ use runner::{Lab, Result};
 use std::cell::RefCell;
 use std::rc::Rc;
 use window::Window;
+
+/// The parts of the page that are there only with a 3D view.
+const NEED_A_VIEW: [&str; 3] = ["window", "to-text", "filming"];
 
 /// Runs a lab in the page for as long as the page is open.
 pub async fn in_page(lab: Lab, tools: Box<dyn Tools>) {
@@ -46,32 +51,43 @@ async fn run(lab: Lab, tools: Box<dyn Tools>) -> Result<()> {
     dom::show("loading", false);
     ["ready", "copy-link"].into_iter().for_each(|id| dom::show(id, true));
     if window.is_some() {
-        ["window", "to-text"].into_iter().for_each(|id| dom::show(id, true));
+        NEED_A_VIEW.into_iter().for_each(|id| dom::show(id, true));
         let _ = dom::element("canvas").focus(); // `lab.js` keeps an embedded lab from taking it
     }
+    let mut frames_to_wait = 0;
     while !shared.borrow().state.quit {
         dom::next_frame().await;
         if window.as_ref().and_then(Window::fault).map(|why| show_plot(why)).is_some() {
             window = None;
+            shared.borrow_mut().state.stop_film();
         }
         let (page, mut touched) = (&mut *shared.borrow_mut(), false);
-        for happening in happenings.try_iter() {
+        // A number that was being typed on the canvas takes effect before any button of the page does.
+        if let Some(window) = &window
+            && window.leave_field()
+        {
+            frames_to_wait = 3;
+        }
+        frames_to_wait = u8::saturating_sub(frames_to_wait, 1);
+        for happening in happenings.try_iter().take(if frames_to_wait > 0 { 0 } else { usize::MAX })
+        {
             touched = true;
             match happening {
                 Happening::Control(id) => page.operate(&id),
+                Happening::Typing => page.summary.hurry(),
                 Happening::Files(files) => page.open_files(files),
                 Happening::Address => page.follow_address(),
             }
         }
         page.state.is_out_of_sight = dom::element("lab").has_attribute("data-out-of-sight");
-        if touched || page.state.is_busy() {
+        if touched || frames_to_wait > 0 || page.state.is_busy() {
             match &window {
                 Some(window) => window.context.request_repaint(),
                 None => page.state.advance(),
             }
             page.state.follow();
         }
-        events::guard_unsaved(page.state.stage.unsaved);
+        events::guard_unsaved(page.state.stage.unsaved > Unsaved::Nothing);
         page.tend(window.is_none());
     }
     let _ = dom::window().location().assign("index.html");
@@ -84,6 +100,6 @@ fn show_plot(why: &str) {
          and downloads."
     );
     dom::set_text("no-view", &text);
-    ["window", "to-text"].into_iter().for_each(|id| dom::show(id, false));
+    NEED_A_VIEW.into_iter().for_each(|id| dom::show(id, false));
     dom::show("plot", true);
 }

@@ -1,7 +1,10 @@
 //! Sweep and find-dt outside the canvas, with their results as text and a table.
 
 use crate::browser::{Files, dom};
+use crate::dialog::Purpose;
+use crate::obey::scene_to_study;
 use crate::state::State;
+use crate::words::{plain, plain_error};
 use runner::scene::key;
 use runner::study::{Job, Options, Report};
 use runner::{Error, Result};
@@ -10,13 +13,16 @@ use runner::{Error, Result};
 pub struct TextStudy {
     job: Option<Job>,
     report: Option<Report>,
+    /// The name of the report's file. The page may be showing another scene by then.
+    name: String,
 }
 
 impl TextStudy {
-    /// Studies the scene with today's parameters, from its start.
+    /// Studies the scene with today's parameters and what was done by hand, from its start.
     pub fn start(&mut self, state: &State, find_dt: bool) -> Result<()> {
-        let (scene, mut options) = (state.stage.scene(), Options::new(state.lab.name));
+        let (scene, mut options) = (scene_to_study(&state.stage)?, Options::new(state.lab.name));
         options.by_name = false;
+        options.order = dom::is_checked("order");
         options.lossless = dom::is_checked("lossless");
         options.set_tolerance(&dom::value("tolerance"))?;
         let steps = dom::value("steps");
@@ -25,7 +31,7 @@ impl TextStudy {
             false if steps.trim().is_empty() => Job::sweep(&scene, &[], &options)?,
             false => Job::sweep(&scene, &[(key::run::DT.path, &steps)], &options)?,
         });
-        self.report = None;
+        (self.report, self.name) = (None, Purpose::Report.name_for(scene.name()));
         dom::emptied("results");
         dom::set_text("findings", "Working.");
         self.show_buttons();
@@ -44,7 +50,7 @@ impl TextStudy {
         if job.is_done() {
             match job.report() {
                 Ok(report) => write(self.report.insert(report)),
-                Err(error) => dom::set_text("findings", &error.to_string()),
+                Err(error) => dom::set_text("findings", &plain_error(error).to_string()),
             }
             self.job = None;
             self.show_buttons();
@@ -56,19 +62,15 @@ impl TextStudy {
         dom::show("get-report", self.report.is_some());
     }
 
-    pub fn files(&self) -> Result<Files> {
+    pub fn files(&self) -> Result<(String, Files)> {
         let none = || Error::new("there is no report yet", "run a sweep first");
-        self.report.as_ref().ok_or_else(none)?.files()
+        Ok((self.name.clone(), self.report.as_ref().ok_or_else(none)?.files()?))
     }
 }
 
 fn write(report: &Report) {
-    dom::set_text(
-        "findings",
-        &[std::slice::from_ref(&report.summary), &report.findings, &report.notes]
-            .concat()
-            .join("\n"),
-    );
+    let lines = [&report.summary].into_iter().chain(&report.findings).chain(&report.notes);
+    dom::set_text("findings", &lines.map(|line| plain(line)).collect::<Vec<_>>().join("\n"));
     let table = dom::emptied("results");
     dom::add(&table, "caption", &report.title);
     for (k, cells) in report.table().iter().enumerate() {

@@ -13,8 +13,8 @@ pub struct Summary {
     due: Option<Instant>,
     /// The state and the message that were last announced.
     announced: (String, Option<Message>),
-    /// The address of the plot, and the disturbances and steps that it shows.
-    plot: Option<(String, [u64; 2])>,
+    /// The address of the plot, and the disturbances, steps and third plot that it shows.
+    plot: Option<(String, [u64; 3])>,
 }
 
 impl Summary {
@@ -45,8 +45,9 @@ impl Summary {
     /// A screen reader speaks these two lines when they change, so a running time is not in them.
     pub fn announce(&mut self, state: &State) {
         let (stage, run) = (&state.stage, state.stage.run());
-        let words = match run.divergence() {
-            Some(why) => why.reason,
+        let words = match &stage.wreck {
+            _ if state.film.is_some() => "Recording.".into(),
+            Some(wreck) => wreck.why.reason.clone(),
             None if stage.playing || stage.seeking => "Running.".into(),
             None => format!("Paused at t = {} s.", short(run.time())),
         };
@@ -57,18 +58,25 @@ impl Summary {
                 Some(Message::Fault(error)) => ("", error.to_string()),
                 None => ("", String::new()),
             };
-            dom::set_text("status", format!("{} {note}", now.0).trim_end());
-            dom::set_text("fault", &fault);
+            // The status may have been scrolled away, and the fault stays in sight.
+            let diverged = stage.wreck.as_ref().filter(|_| fault.is_empty());
+            let (words, fault) = diverged.map_or((&*now.0, &*fault), |_| ("Diverged.", &now.0));
+            dom::set_text("status", format!("{words} {note}").trim_end());
+            dom::set_text("fault", fault);
             self.announced = now;
         }
     }
 
     fn draw(&mut self, state: &State) {
-        let shows = [state.stage.disturbances(), state.stage.run().simulation().steps()];
+        let shows = [
+            state.stage.disturbances(),
+            state.stage.run().simulation().steps(),
+            state.stage.look.plot as u64,
+        ];
         if self.plot.as_ref().is_some_and(|plot| plot.1 == shows) {
             return;
         }
-        let svg = runner::figure::svg(&crate::export::energy_figures(&state.stage.session));
+        let svg = runner::figure::svg(&crate::charts::figures(&state.stage));
         let Ok(url) = svg.and_then(|svg| browser::object_url(svg.as_bytes(), "image/svg+xml"))
         else {
             return;
@@ -102,13 +110,13 @@ fn rows(state: &State) -> Vec<(String, String)> {
     ];
     let mut rows = Vec::from(rows.map(|(name, value)| (name.to_string(), value)));
     let i = stage.watched();
-    if i < particles.len() {
+    if i < particles.len() && !run.diverged() {
         let [x, y, z] = [0, 1, 2].map(|k| figures(particles.x[i][k], 3));
         let place =
             format!("at {x}, {y}, {z} m, moving at {} m/s", figures(particles.v[i].norm(), 3));
         rows.push((format!("particle {}", run.names().name(i)), place));
     }
-    rows.extend(state.tools.readouts(stage));
+    rows.extend(state.readouts());
     for (k, lane) in stage.session.lanes.iter().enumerate().skip(1) {
         let (variation, error) = (lane.run.accounts().variation(), lane.run.accounts().error());
         let outcome = match lane.run.diverged() {

@@ -67,6 +67,14 @@ impl Window {
         Ok(Self { runner, context, fault })
     }
 
+    /// If the user has gone from a field on the canvas to the page, ends the typing there.
+    /// Returns whether it did.
+    pub fn leave_field(&self) -> bool {
+        let is_on_page = dom::element("stage").matches(":focus-within") == Ok(false);
+        let field = self.context.memory(|memory| memory.focused()).filter(|_| is_on_page);
+        field.inspect(|&id| self.context.memory_mut(|memory| memory.surrender_focus(id))).is_some()
+    }
+
     /// If the device has failed, closes the window and says why.
     pub fn fault(&self) -> Option<&String> {
         self.fault.get().inspect(|_| self.runner.destroy())
