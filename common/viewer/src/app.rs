@@ -3,7 +3,7 @@
 use crate::obey::obey;
 use crate::picture::Picture;
 use crate::state::State;
-use crate::{events, film, panels};
+use crate::{events, filming, panels};
 
 /// Takes the input, shows the panels, does as they ask, draws the view, and moves the physics on.
 pub(crate) fn frame(ui: &mut egui::Ui, state: &mut State, picture: Option<&mut Picture>) {
@@ -11,7 +11,7 @@ pub(crate) fn frame(ui: &mut egui::Ui, state: &mut State, picture: Option<&mut P
     if state.film.is_some() {
         // The film has the run and the picture to itself.
         panels::recording(ui, state).into_iter().for_each(|request| obey(state, request));
-        let worked = film::work(state, picture);
+        let worked = filming::work(state, picture);
         state.stage.report(worked);
         return context.request_repaint();
     }

@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, figure: &Figure, from: Source, height: f32, theme: Them
     let (id, until) = if let Source::Run(k, until) = from { (Some(k), until) } else { (None, 0.0) };
     let pen = |series: &Series| {
         let [dash, gap] = DASHES[series.style % DASHES.len()];
-        let dash = if figure.series.len() > 1 && gap > 0.0 { dash as f32 } else { 0.0 };
+        let dash = if figure.series.len() > 1 && gap > 0.0 { dash.max(3.5) as f32 } else { 0.0 };
         (
             Theme::series(series.style).gamma_multiply(if series.faint { 0.4 } else { 1.0 }),
             dash * scale,
@@ -46,8 +46,7 @@ pub fn show(ui: &mut Ui, figure: &Figure, from: Source, height: f32, theme: Them
     });
     let levels = figure.levels.iter().map(|level| scaled(level.0, y_log));
     let xs = curves.iter().flat_map(|curve| &curve.1).map(|point| point[0]);
-    let xs =
-        range(xs.chain([0.0, until.max(1.0)].into_iter().filter(|_| rewinds)), x_log, [0.03, 1e-9]);
+    let xs = range(xs.chain([0.0, until].into_iter().filter(|_| rewinds)), x_log, [0.03, 1e-9]);
     let ys = range(ys.chain(levels), y_log, [0.09, if live { 1e-4 } else { 1e-9 }]);
     let Some(([left, right], [low, high])) =
         xs.zip(ys).or(live.then_some(([0.0, 1.0], [-1.0, 1.0])))

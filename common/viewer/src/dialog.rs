@@ -116,6 +116,7 @@ impl Chooser {
             shoot: if purpose == Purpose::Picture { Shoot::still() } else { Shoot::of(stage) },
             ..Self::default()
         };
+        chooser.end_with(0);
         let own =
             scene.path().and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.into()));
         chooser.enter(own.or_else(|| std::env::current_dir().ok()).unwrap_or_default());
@@ -124,26 +125,32 @@ impl Chooser {
 
     /// The path that the name stands for. "hoop dt 0.001" has a dot, but still needs an ending.
     pub fn path(&self) -> PathBuf {
-        let (path, endings) = (self.folder.join(self.name.trim()), self.purpose.words().2);
-        let its = path.extension().filter(|its| !its.is_empty());
-        let has_one =
-            its.is_some_and(|its| endings.iter().any(|one| its.eq_ignore_ascii_case(one)));
+        let path = self.folder.join(self.name.trim());
         let is_there = self.purpose == Purpose::Open && path.exists();
-        if has_one || is_there || self.name.trim().is_empty() || self.leads_into(&path) {
+        if self.own_ending().is_some() || is_there || self.leads_into(&path) {
             return path;
         }
-        path.with_added_extension(endings[self.ending])
+        path.with_added_extension(self.purpose.words().2[self.ending])
     }
 
     /// Whether choosing `path` means going into that folder.
     pub fn leads_into(&self, path: &Path) -> bool {
-        let (name, saves_folder) =
-            (self.name.trim(), self.purpose.words().2[self.ending].is_empty());
-        // A film of "hoop" may have left its frames in a folder of that name.
-        let is_a_name = self.purpose != Purpose::Open
-            && !name.contains(std::path::is_separator)
-            && name != "..";
-        path.is_dir() && (name.is_empty() || !(saves_folder || is_a_name))
+        let saves_a_folder = self.purpose.words().2[self.ending].is_empty();
+        self.name.trim().is_empty() || (path.is_dir() && !saves_a_folder)
+    }
+
+    /// Gives the name the purpose's ending number `k`, in place of any of the others.
+    pub fn end_with(&mut self, k: usize) {
+        let name = Path::new(self.name.trim());
+        let stem = if self.own_ending().is_some() { name.with_extension("") } else { name.into() };
+        let name = stem.with_added_extension(self.purpose.words().2[k]);
+        (self.name, self.ending) = (name.display().to_string(), k);
+    }
+
+    /// Which of the purpose's endings the name has.
+    pub fn own_ending(&self) -> Option<usize> {
+        let its = Path::new(self.name.trim()).extension().filter(|its| !its.is_empty())?;
+        self.purpose.words().2.iter().position(|one| its.eq_ignore_ascii_case(one))
     }
 
     pub fn enter(&mut self, folder: PathBuf) {

@@ -5,8 +5,9 @@
 
 use crate::keys::{KEYS, Press};
 use crate::obey::obey;
+use crate::pointer::Drag;
 use crate::requests::Request;
-use crate::state::{Drag, State};
+use crate::state::State;
 use egui::{Context, Event, Key, MouseWheelUnit, PointerButton, Pos2, Rect, Vec2};
 
 pub(crate) fn take(context: &Context, state: &mut State) {

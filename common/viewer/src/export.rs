@@ -2,6 +2,7 @@
 
 use crate::Stage;
 use crate::dialog::Chooser;
+use crate::saving::{Folder, Saving};
 use crate::session::Session;
 use crate::stage::Unsaved;
 use runner::files::write_error;
@@ -9,12 +10,6 @@ use runner::table::{Columns, Table};
 use runner::{Result, figure};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-
-/// A file that is written piece by piece, and is there only once it is committed.
-#[cfg(target_arch = "wasm32")]
-pub(crate) type Saving = crate::browser::Download;
-#[cfg(not(target_arch = "wasm32"))]
-pub(crate) type Saving = runner::files::AtomicFile;
 
 /// The most rows of one run in an exported file. A longer run gives every so many steps.
 const MOST_ROWS: u64 = 200_000;
@@ -106,29 +101,6 @@ pub(crate) fn deliver(stage: &mut Stage, path: &Path, bytes: &[u8]) -> Result<()
     file.commit()?;
     stage.say(format!("Saved {}.", path.display()));
     Ok(())
-}
-
-/// Several files: a folder on a desktop, and a ZIP archive in a browser.
-#[cfg(target_arch = "wasm32")]
-pub(crate) use crate::browser::Archive as Folder;
-
-#[cfg(not(target_arch = "wasm32"))]
-pub(crate) struct Folder(PathBuf);
-
-#[cfg(not(target_arch = "wasm32"))]
-impl Folder {
-    pub fn create(path: &Path) -> Result<Self> {
-        std::fs::create_dir_all(path).map_err(|fault| write_error(path, &fault))?;
-        Ok(Self(path.into()))
-    }
-
-    pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        runner::files::write(&self.0.join(name), bytes)
-    }
-
-    pub fn commit(self) -> Result<()> {
-        Ok(())
-    }
 }
 
 pub(crate) fn report(stage: &mut Stage, path: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {

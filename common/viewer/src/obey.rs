@@ -2,7 +2,7 @@
 
 use crate::dialog::{Chooser, Dialog, Next, Purpose};
 use crate::export::{self, DataExport};
-use crate::film::Film;
+use crate::filming;
 use crate::requests::Request::{self, *};
 use crate::session::Setup;
 use crate::state::{SPEEDS, State};
@@ -15,7 +15,7 @@ use runner::{Error, Result, Value};
 use std::path::Path;
 
 pub(crate) fn obey(state: &mut State, request: Request) {
-    state.stop_film();
+    filming::stop(state);
     // A drag cannot go on into another time or another run.
     let jumps = matches!(request, Reset | Replay | Back | Seek(_) | Undo | Redo)
         || matches!(request, Dt(_) | NextIntegrator | NextSolver) && !state.stage.in_flight;
@@ -94,7 +94,8 @@ pub(crate) fn obey(state: &mut State, request: Request) {
             chooser.then = Some(next).filter(|next| *next != Next::Reload)
         }),
         SaveReport(scene, files) => choose_file(state, Purpose::Report, |chooser| {
-            (chooser.name, chooser.report) = (Purpose::Report.name_for(&scene), files)
+            (chooser.name, chooser.report) = (Purpose::Report.name_for(&scene), files);
+            chooser.end_with(0);
         }),
         UseFile(path) => {
             if let Some(Dialog::File(mut chooser)) = state.dialog.take()
@@ -176,7 +177,7 @@ pub(crate) fn use_file(state: &mut State, chooser: &Chooser, path: &Path) -> Res
         Purpose::Picture | Purpose::Film => {
             let mut shoot = chooser.shoot.clone();
             shoot.animation.path = path.into();
-            state.film = Some(Film::new(state, shoot)?);
+            filming::start(state, shoot)?;
         }
         Purpose::Save => {
             export::scene(&mut state.stage, path)?;

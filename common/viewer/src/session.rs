@@ -350,35 +350,22 @@ impl Session {
 
     /// A copy at time zero that replays the scene's own run and run `k`, which is then its last.
     pub fn replay_of(&self, k: usize) -> Self {
-        let mut copy = self.clone();
-        copy.go_back(0.0, self.record());
+        let mut copy = self.replay_from(0.0);
         copy.lanes.truncate(k + 1);
         copy.lanes.drain(1..k.max(1));
-        copy.snapshot_interval = f64::INFINITY;
         copy
     }
 
-    /// Replays a run that has diverged, and returns all the runs at each of the last steps in which
-    /// the scene's own could still be seen.
-    pub fn last_steps(&self, is_in_view: impl Fn(&Run) -> bool) -> Vec<Vec<Run>> {
-        let particles: usize =
-            self.lanes.iter().map(|lane| lane.run.system().particles.len()).sum();
-        let most = (100_000 / particles.max(1)).clamp(1, 12);
-        let seen =
-            self.snapshots.iter().rev().map(|one| &one.lanes[0].run).find(|run| is_in_view(run));
-        let (mut copy, mut steps) = (self.clone(), VecDeque::new());
-        let early = most as f64 * self.run().simulation().method().dt;
-        copy.go_back(seen.map_or(0.0, Run::time) - early, self.record());
-        copy.snapshot_interval = f64::INFINITY;
-        loop {
-            steps.drain(..(steps.len() + 1).saturating_sub(most));
-            steps.push_back(copy.lanes.iter().map(|lane| lane.run.clone()).collect());
-            let next = copy.run().time() + copy.run().simulation().method().dt;
-            let goes_on = copy.advance(next, f64::INFINITY).is_ok() && next <= self.run().time();
-            if !goes_on || copy.run().diverged() || !is_in_view(copy.run()) {
-                return steps.into();
-            }
-        }
+    /// A copy that is at `time` or earlier, and takes no more snapshots.
+    pub fn replay_from(&self, time: f64) -> Self {
+        let mut copy = Self { snapshot_interval: f64::INFINITY, ..self.clone() };
+        copy.go_back(time, self.record());
+        copy
+    }
+
+    /// The scene's own run at each snapshot.
+    pub fn past(&self) -> impl DoubleEndedIterator<Item = &Run> {
+        self.snapshots.iter().map(|snapshot| &snapshot.lanes[0].run)
     }
 }
 

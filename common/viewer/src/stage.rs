@@ -3,8 +3,10 @@
 
 mod editing;
 mod history;
+mod wreck;
 
 pub(crate) use history::Unsaved;
+pub(crate) use wreck::Wreck;
 
 use crate::framing::Room;
 use crate::session::{Session, Setup};
@@ -28,13 +30,6 @@ pub(crate) struct LastRun {
     pub trace: Trace,
     /// A mixed run has none.
     pub method: Option<Method>,
-}
-
-/// What the view shows of a run that has diverged: every run, at each of the last steps in view.
-pub(crate) struct Wreck {
-    pub steps: Vec<Vec<Run>>,
-    pub shown: usize,
-    pub why: runner::Divergence,
 }
 
 /// The running scene, as the window holds it.
@@ -224,7 +219,8 @@ impl Stage {
         self.playing &= !self.run().diverged();
         self.ahead = self.ahead.take().filter(|ahead| !self.run().has_reached(ahead.0));
         if self.wreck.is_none() {
-            self.wreck = self.run().divergence().map(|why| self.wreck_of(why));
+            self.wreck =
+                self.run().divergence().map(|why| Wreck::of(&self.session, &self.room, why));
         }
         if self.run().simulation().steps() != steps {
             self.reactions.take();
@@ -234,14 +230,6 @@ impl Stage {
                 self.outline_wire(); // an event may have reshaped it
             }
         }
-    }
-
-    fn wreck_of(&self, why: runner::Divergence) -> Wreck {
-        let (centre, reach) = ((self.room.low + self.room.high) / 2.0, self.room.size());
-        let is_in_view =
-            |run: &Run| run.system().particles.x.iter().all(|x| (x - centre).amax() < reach);
-        let steps = self.session.last_steps(is_in_view);
-        Wreck { shown: steps.len() - 1, steps, why }
     }
 
     /// Shows the error, if there is one.

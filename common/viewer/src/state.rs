@@ -3,35 +3,15 @@
 use crate::dialog::Dialog;
 use crate::export::DataExport;
 use crate::film::Film;
+use crate::pointer::{Drag, Pointer};
 use crate::session::Setup;
 use crate::study::Study;
 use crate::{Plot, Stage, Theme, Tool, Tools};
-use egui::{Pos2, Rect};
 use runner::{Lab, Result, Scene};
 use web_time::Instant;
 
 /// The slowest and the fastest that a run can be played.
 pub(crate) const SPEEDS: [f64; 2] = [1.0 / 64.0, 64.0];
-
-/// What a drag is for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Drag {
-    Tool,
-    Orbit,
-    Pan,
-}
-
-#[derive(Default)]
-pub(crate) struct Pointer {
-    pub at: Option<Pos2>,
-    pub drag: Option<Drag>,
-    /// Whether the arrow keys moved it last, so that it has to be drawn.
-    pub by_keys: bool,
-    /// The part of the window that the panels left free in the last frame, and the whole of it.
-    pub room: Option<[Rect; 2]>,
-    /// The height of the legend at the foot of that part.
-    pub legend: f32,
-}
 
 pub(crate) struct State {
     pub lab: Lab,
@@ -188,13 +168,5 @@ impl State {
     /// The lab's own figures. Those of a run that has diverged would not be numbers.
     pub fn readouts(&self) -> Vec<(String, String)> {
         if self.stage.run().diverged() { Vec::new() } else { self.tools.readouts(&self.stage) }
-    }
-
-    /// Gives up the film that is being made, if there is one.
-    pub fn stop_film(&mut self) {
-        if let Some(film) = self.film.take() {
-            film.give_back(self);
-            self.stage.say("The recording was stopped.");
-        }
     }
 }

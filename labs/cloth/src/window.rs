@@ -159,6 +159,28 @@ mod tests {
     }
 
     #[test]
+    fn every_model_replays_a_ragged_tear_with_no_jump_in_energy() {
+        let stroke = [
+            [-0.7, 0.0, 0.9],
+            [-0.2, 0.0, 0.5],
+            [0.0, 0.0, 1.0],
+            [0.1, 0.0, 0.6],
+            [0.7, 0.0, 0.71],
+        ];
+        let tear = runner::Action::Cut(stroke.map(Into::into).into(), physics::Vec3::y());
+        let curtain = crate::LAB.scene(None).unwrap();
+        for (name, model, solver) in MODELS {
+            let changed = curtain.with_live_changes(&switch(&curtain, model, solver)).unwrap();
+            let mut run = runner::Run::new(&changed).unwrap();
+            (0..6).for_each(|_| run.step().unwrap());
+            run.act(tear.clone()).unwrap();
+            (0..24).for_each(|_| run.step().unwrap());
+            let (now, start) = (run.accounts().now.total(), run.accounts().initial.total());
+            assert!(run.is_reliable() && now < 1.1 * start, "{name}: {now} J from {start} J");
+        }
+    }
+
+    #[test]
     fn a_pinned_edge_stays_whole_and_a_corner_stays_a_corner() {
         let scene = Scene::parse(
             "test",

@@ -1,6 +1,10 @@
 //! The window's keys, tools, panels and dialogs. These need no screen and no graphics adapter.
 
+mod building;
+mod cloth_models;
+mod labels;
 mod layers;
+mod lost_work;
 mod window;
 
 use constraint_labs_tests::{PENDULUM, events, lab, stdout};
@@ -80,7 +84,7 @@ fn variants_run_side_by_side_and_the_exports_match_a_replay() {
     window.play(0.3);
     window.keys("Enter Left Left");
     window.play(0.1);
-    window.keys("Enter ]");
+    window.keys("Enter");
     window.play(0.1);
     let scene = window.save("compared.toml");
     let steps = scene.variants().unwrap().into_iter().map(|variant| variant.1.method().dt);
@@ -88,14 +92,16 @@ fn variants_run_side_by_side_and_the_exports_match_a_replay() {
     assert_eq!(events(&scene, "grab"), 1);
     assert!(window.write("ctrl+E", "plot.svg").contains("dt 0.000125 s"));
     let data = window.write("ctrl+D", "data.csv");
-    let last: Vec<&str> = data.lines().last().unwrap().split(',').collect();
+    let own_run = data.lines().rfind(|row| row.ends_with(",0,,"));
+    let last: Vec<&str> = own_run.unwrap().split(',').collect();
     let result = window.ask("run", "compared.toml", &[]);
     assert_eq!(result["time"], last[0].parse::<f64>().unwrap());
     assert_eq!(result["energy"]["final"], last[3].parse::<f64>().unwrap());
-
-    window.drag(&[[960.0, 150.0]]);
-    let rewound = window.save("rewound.toml");
-    assert!(rewound.items("event").is_empty(), "rewinding to the start drops what was done later");
+    let runs = &window.ask("compare", "data.csv", &[])["runs"];
+    let steps: Vec<_> =
+        runs.as_array().unwrap().iter().map(|run| run["dt"].as_f64().unwrap()).collect();
+    assert_eq!(steps, [0.001, 0.0005, 0.00025, 0.000125]);
+    assert!((0..4).all(|k| runs[k]["energy"]["input"].as_f64().unwrap() != 0.0), "each was pulled");
 }
 
 #[test]

@@ -2,10 +2,11 @@
 
 use constraint_labs_tests::{json, lab};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use viewer::egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use viewer::egui::accesskit::Role;
+use viewer::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Shape};
 use viewer::{Stage, Unseen};
 
 pub struct Window {
@@ -76,6 +77,52 @@ impl Window {
         self.harness.run_steps(3);
         self.harness.get_by_label_contains(words).click();
         self.harness.run_steps(3);
+    }
+
+    /// Clicks the control with exactly this label.
+    pub fn click(&mut self, label: &str) {
+        self.harness.get_by_label(label).click();
+        self.harness.run_steps(3);
+    }
+
+    /// Types into the field with this label, and presses Enter.
+    pub fn fill(&mut self, label: &str, text: &str) {
+        let mut named = self.harness.get_all_by_label(label);
+        let is_field =
+            |role| matches!(role, Role::SpinButton | Role::TextInput | Role::MultilineTextInput);
+        named.find(|node| is_field(node.accesskit_node().role())).expect(label).focus();
+        drop(named);
+        self.harness.run_steps(3);
+        self.enter(text);
+    }
+
+    /// Where particle `name` is on the screen.
+    pub fn place_of(&self, name: &str) -> [f32; 2] {
+        let i = self.stage().run().names().find(name).unwrap();
+        self.stage().camera.project(self.stage().system().particles.x[i]).unwrap().into()
+    }
+
+    /// Pulls particle `name` aside for a moment, and lets the run go on a little.
+    pub fn throw(&mut self, name: &str) {
+        self.harness.hover_at(self.place_of(name).into());
+        self.keys("Enter Up Up Up");
+        self.play(0.05);
+        self.keys("Enter");
+        self.play(0.05);
+    }
+
+    /// Every piece of text that was painted in the last frame, with its place.
+    pub fn painted(&self) -> Vec<(String, Rect)> {
+        let shapes = self.harness.output().shapes.iter();
+        let text = |shape: &Shape| match shape {
+            Shape::Text(text) => Some((text.galley.text().into(), text.visual_bounding_rect())),
+            _ => None,
+        };
+        shapes.filter_map(|clipped| text(&clipped.shape)).collect()
+    }
+
+    pub fn paints(&self, words: &str) -> bool {
+        self.painted().iter().any(|text| text.0.contains(words))
     }
 
     /// Presses at the first point, moves through the rest and lets go. One point is a click.

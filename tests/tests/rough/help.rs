@@ -3,8 +3,8 @@
 use crate::Desk;
 use constraint_labs_tests::{LABS, stderr, stdout};
 
-const COMMANDS: [&str; 7] =
-    ["run", "sweep", "find-dt", "compare", "screenshot", "scenes", "completions"];
+const COMMANDS: [&str; 8] =
+    ["run", "sweep", "find-dt", "compare", "screenshot", "animate", "scenes", "completions"];
 
 #[test]
 fn the_examples_run() {
@@ -25,7 +25,7 @@ fn the_examples_run() {
                 // Figures are slow to draw in a debug build, and the same in every lab.
                 let draws = lab == LABS[0] || !example.contains("--out");
                 let shorter = match command {
-                    "screenshot" => continue, // it needs a graphics adapter
+                    "screenshot" | "animate" => continue, // they need a graphics adapter
                     _ if !draws => continue,
                     "run" | "sweep" => "--duration 0.02",
                     "find-dt" => "--duration 0.02 --max-steps 100",

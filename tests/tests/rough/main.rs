@@ -1,5 +1,6 @@
 //! Real files and rough handling: mistakes, odd encodings, limits, failing disks and random scenes.
 
+mod data;
 mod dice;
 #[cfg(unix)]
 mod faults;

@@ -43,7 +43,12 @@ fn format_1_is_still_read_and_still_written() {
     // Every column of format 1 keeps its place. New ones go after them.
     let [old, new] = [SAVED, &written].map(|file| file.lines().next().unwrap());
     let causes = "error_integrator_J,error_feedback_J,error_projection_J,error_contact_J";
-    assert_eq!(new, format!("{old},code,code_edited,energy_scale_J,size_m,{causes}"));
+    let later =
+        new.strip_prefix(&format!("{old},code,code_edited,energy_scale_J,size_m,{causes},"));
+    let is_new = |heading: &str| {
+        heading.ends_with("_m_per_s") || heading.ends_with("_N") || heading == "mixed"
+    };
+    assert!(later.is_some_and(|later| later.split(',').all(is_new)), "{new}");
 }
 
 #[test]

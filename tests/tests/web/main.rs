@@ -7,6 +7,7 @@ mod embedded;
 mod links;
 mod pages;
 mod text;
+mod work;
 
 use browser::Browser;
 use constraint_labs_tests::{json, lab};

@@ -119,7 +119,7 @@ fn a_cloth_is_cut_and_a_divergence_is_explained_in_words() {
     }
     eventually(|| browser.summary("links").is_empty().then_some(())).expect("a dropped file opens");
     browser.click("#to-end");
-    browser.wait_for("status", "Try dt = ");
+    browser.wait_for("fault", "Try dt = ");
     browser.check_clean();
 }
 

@@ -3,6 +3,7 @@
 //! `cargo test --workspace --test window -- --ignored --test-threads 1`
 
 mod desk;
+mod film;
 mod system;
 
 use constraint_labs_tests::edited::Edited;
@@ -137,7 +138,7 @@ fn an_edited_file_is_reloaded_and_a_broken_one_leaves_the_last_scene_running() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn random_clicks_drags_keys_and_sizes_crash_no_lab() {
-    const KEYS: &str = "space n r R comma plus minus bracketleft bracketright m s Prior Next h v x w d f j k z Z o u a y q t \
+    const KEYS: &str = "space n r R comma plus minus bracketleft bracketright m s Prior Next h v x w d f j k z Z o u a y q t period \
         less greater question g p c b e 1 2 3 4 5 6 7 8 9 Return Up Left Tab ctrl+z ctrl+y Escape Escape Escape";
     let keys: Vec<&str> = KEYS.split(' ').collect();
     let rounds = std::env::var("MONKEY_ROUNDS").map_or(100, |rounds| rounds.parse().unwrap());

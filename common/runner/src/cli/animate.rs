@@ -99,6 +99,7 @@ impl AnimateArgs {
     pub fn request(self, lab: &Lab) -> Result<Request> {
         let Self { out: path, fps, speed, view_only, size, dark, force, .. } = self;
         let (scene, film) = (self.scene.load(lab)?, Animation { path, fps, speed, view_only });
+        film.frames(scene.duration())?;
         let ending = film.path.extension().and_then(|ending| ending.to_str()).unwrap_or("");
         let is_like_a_file = ending.len() <= 4 && ending.starts_with(char::is_alphabetic);
         if film.is("gif") || film.is("mp4") {

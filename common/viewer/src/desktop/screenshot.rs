@@ -1,7 +1,8 @@
 //! A picture of the window, or a film of its view, made with no display.
 
 use super::adapter::{adapter, no_adapter};
-use crate::film::{self, Film, Shoot};
+use crate::film::Shoot;
+use crate::filming;
 use crate::picture::{Easel, Picture, device_wishes};
 use crate::stage::Message;
 use crate::state::State;
@@ -55,17 +56,17 @@ pub(crate) fn animate(mut state: State, size: [u32; 2], animation: Animation) ->
         ));
     }
     let shoot = Shoot { animation, size, ..Shoot::of(&state.stage) };
-    state.film = Some(Film::new(&mut state, shoot)?);
+    filming::start(&mut state, shoot)?;
     let (mut progress, mut frames, mut divergence) = (Progress::new(), 0, None);
-    while let Some([done, all]) = state.film.as_ref().map(Film::progress) {
+    while let Some([done, all]) = state.film.as_ref().map(|film| [film.done, film.frames]) {
         if interrupted() {
-            state.stop_film();
+            filming::stop(&mut state);
             return Err(Error::new("stopped by Ctrl-C", "for a shorter film, use --duration"));
         }
         progress.show(f64::from(done) / f64::from(all));
         (frames, divergence) =
             (all, state.stage.wreck.as_ref().map(|wreck| wreck.why.reason.clone()));
-        film::work(&mut state, Some(&mut picture))?;
+        filming::work(&mut state, Some(&mut picture))?;
     }
     drop(progress);
     divergence.into_iter().for_each(|reason| complain(format_args!("warning: {reason}")));

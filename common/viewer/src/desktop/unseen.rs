@@ -23,6 +23,15 @@ impl Unseen {
         &self.0.stage
     }
 
+    /// The text that saving the scene would write.
+    pub fn as_saved(&self) -> Result<String> {
+        Ok(self.0.stage.as_shown(true)?.text())
+    }
+
+    pub fn is_seeking(&self) -> bool {
+        self.0.stage.seeking
+    }
+
     pub fn has_quit(&self) -> bool {
         self.0.quit
     }

@@ -1,13 +1,14 @@
 //! A GIF, a frame at a time. Each frame holds only the pixels that have changed, in 255 colours of
 //! its own. So the file is small, and what stands still does not flicker.
 
-use color_quant::NeuQuant;
 use gif::{Encoder, EncodingError, Extension, Frame, Repeat};
 use std::collections::HashMap;
 use std::io::{self, Write};
 
 /// The colour number that lets the frame before show through.
 const UNCHANGED: u8 = 255;
+
+type Rgb = [u8; 3];
 
 pub(super) struct Gif<W: Write> {
     encoder: Encoder<W>,
@@ -45,31 +46,18 @@ impl<W: Write> Gif<W> {
     pub fn add(&mut self, rgb: Vec<u8>) -> io::Result<()> {
         let (pixels, before) = (rgb.as_chunks::<3>().0, self.before.as_chunks::<3>().0);
         let changed = |i: usize| Some(pixels[i]).filter(|pixel| before.get(i) != Some(pixel));
-        // A run of one colour counts once, or the background would take the thin lines' colours.
-        let mut sample =
-            Vec::from_iter((0..pixels.len()).filter_map(changed).map(|[r, g, b]| [r, g, b, 255]));
-        sample.dedup();
-        let (mut numbers, mut palette) = commonest(&sample);
-        let exact = numbers.len();
-        let rest = exact == EXACT;
-        let every = (sample.len() / 10_000).clamp(1, 30) as i32;
-        let quantiser = rest
-            .then(|| NeuQuant::new(every, usize::from(UNCHANGED) - exact, sample.as_flattened()));
-        palette.extend(quantiser.iter().flat_map(NeuQuant::color_map_rgb));
-        palette.resize(3 * 256, 0);
-        let mut last = None;
-        let number = |i: usize| match (changed(i), last) {
-            (None, _) => UNCHANGED,
-            (Some(pixel), Some((same, number))) if pixel == same => number,
-            (Some(pixel @ [r, g, b]), _) => {
-                let nearest = || {
-                    (exact + quantiser.as_ref().map_or(0, |all| all.index_of(&[r, g, b, 255])))
-                        as u8
-                };
-                last.insert((pixel, *numbers.entry(pixel).or_insert_with(nearest))).1
-            }
-        };
-        let numbers: Vec<u8> = (0..pixels.len()).map(number).collect();
+        let changes: Vec<Option<Rgb>> = (0..pixels.len()).map(changed).collect();
+        let runs = || changes.chunk_by(|a, b| a == b);
+        let mut counts: HashMap<Rgb, usize> = HashMap::new();
+        for run in runs() {
+            run[0].into_iter().for_each(|colour| *counts.entry(colour).or_default() += run.len());
+        }
+        let (palette, number_of) = palette(counts);
+        let mut numbers = Vec::with_capacity(pixels.len());
+        for run in runs() {
+            let number = run[0].map_or(UNCHANGED, |colour| number_of[&colour]);
+            numbers.resize(numbers.len() + run.len(), number);
+        }
         let mut frame = Frame::from_palette_pixels(
             self.size[0],
             self.size[1],
@@ -89,16 +77,44 @@ impl<W: Write> Gif<W> {
     }
 }
 
-/// So many colours are kept exactly: the backgrounds, the text and the curves.
-const EXACT: usize = 48;
+/// A palette for colours with these counts of pixels, and the number in it that stands for each.
+///
+/// The commonest colours come first, and a colour gets an entry unless one within a tolerance has it
+/// already. So no colour is further off than that, however rare: a legend's line keeps its curve's hue.
+fn palette(counts: HashMap<Rgb, usize>) -> (Vec<u8>, HashMap<Rgb, u8>) {
+    let mut colours = Vec::from_iter(counts);
+    colours.sort_unstable_by_key(|&(colour, count)| (std::cmp::Reverse(count), colour));
+    let apart = |a: Rgb, b: Rgb| (0..3).map(|k| a[k].abs_diff(b[k])).fold(0, u8::max);
+    let within = |tolerance: u8| {
+        let (mut entries, mut numbers): (Vec<Rgb>, _) = (Vec::new(), HashMap::new());
+        for &(colour, _) in &colours {
+            let nearest = entries.iter().map(|&entry| apart(entry, colour)).zip(0..UNCHANGED).min();
+            let number = match nearest.filter(|nearest| nearest.0 <= tolerance) {
+                Some((_, number)) => number,
+                None if entries.len() == usize::from(UNCHANGED) => return None,
+                None => {
+                    entries.push(colour);
+                    entries.len() as u8 - 1
+                }
+            };
+            numbers.insert(colour, number);
+        }
+        entries.resize(256, [0; 3]);
+        Some((entries.concat(), numbers))
+    };
+    [0, 2, 4, 6, 9, 13, 20, 30, 45]
+        .into_iter()
+        .find_map(within)
+        .expect("at most 6³ colours are all over 45 apart")
+}
 
-/// The commonest colours with their numbers, and as a palette.
-fn commonest(sample: &[[u8; 4]]) -> (HashMap<[u8; 3], u8>, Vec<u8>) {
-    let mut sorted = sample.to_vec();
-    sorted.sort_unstable();
-    let mut runs: Vec<_> = sorted.chunk_by(|a, b| a == b).collect();
-    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
-    let colours: Vec<_> =
-        runs.iter().take(EXACT).map(|run| [run[0][0], run[0][1], run[0][2]]).collect();
-    (colours.iter().copied().zip(0..).collect(), colours.concat())
+#[test]
+fn a_rare_colour_keeps_its_hue_among_thousands_of_common_ones() {
+    let common = (0..=255).flat_map(|red| (0..40).map(move |green| ([red, green, 0], 1000)));
+    let counts: HashMap<Rgb, usize> = common.chain([([0, 158, 115], 1)]).collect();
+    let (entries, number_of) = palette(counts.clone());
+    for colour in counts.into_keys() {
+        let entry = entries.as_chunks::<3>().0[usize::from(number_of[&colour])];
+        assert!((0..3).all(|k| entry[k].abs_diff(colour[k]) <= 6), "{colour:?} became {entry:?}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::Shoot;
 use super::gif::Gif;
-use crate::export::{Folder, Saving};
+use crate::saving::{Folder, Saving};
 use runner::Result;
 use runner::cli::Animation;
 use runner::figure::encode_png;
@@ -10,7 +10,7 @@ use runner::files::write_error;
 use std::io::Write;
 use std::path::PathBuf;
 
-pub(super) struct Reel {
+pub(crate) struct Reel {
     path: PathBuf,
     size: [u32; 2],
     count: u32,
@@ -23,7 +23,7 @@ enum Kind {
     Gif(Gif<Saving>),
     Frames(Folder),
     #[cfg(not(target_arch = "wasm32"))]
-    Video(crate::desktop::video::Video),
+    Video(super::video::Video),
 }
 
 impl Reel {
@@ -37,9 +37,7 @@ impl Reel {
                 Kind::Gif(gif.map_err(|fault| write_error(path, &fault))?)
             }
             #[cfg(not(target_arch = "wasm32"))]
-            _ if animation.is("mp4") => {
-                Kind::Video(crate::desktop::video::Video::start(animation, *size)?)
-            }
+            _ if animation.is("mp4") => Kind::Video(super::video::Video::start(animation, *size)?),
             _ => Kind::Frames(Folder::create(path)?),
         };
         Ok(Self { path: path.clone(), size: *size, count: 0, kind })

@@ -13,7 +13,16 @@ use runner::scene::key;
 /// The built-in scene of a lab that can build from nothing.
 const EMPTY: &str = "empty";
 
+/// Words that come and go at its end may take a line, which it then keeps, or the view would jump.
 pub(super) fn top_bar(ui: &mut Ui, state: &State, asks: &mut Asks) {
+    let id = egui::Id::new(("bar", ui.available_width() as u32, state.theme.scale.to_bits()));
+    let height = ui.vertical(|ui| buttons(ui, state, asks)).response.rect.height();
+    let tallest = ui.data(|data| data.get_temp(id)).unwrap_or(height).max(height);
+    ui.data_mut(|data| data.insert_temp(id, tallest));
+    ui.add_space(tallest - height);
+}
+
+fn buttons(ui: &mut Ui, state: &State, asks: &mut Asks) {
     ui.add_space(2.0);
     ui.horizontal_wrapped(|ui| {
         ui.menu_button("File", |ui| {
@@ -30,6 +39,12 @@ pub(super) fn top_bar(ui: &mut Ui, state: &State, asks: &mut Asks) {
         ui.menu_button("Edit", |ui| {
             button(ui, asks, "Undo", Request::Undo);
             button(ui, asks, "Redo", Request::Redo);
+        });
+        ui.menu_button("View", |ui| {
+            button(ui, asks, "Frame the scene", Request::Frame);
+            button(ui, asks, if state.theme.dark { "Light" } else { "Dark" }, Request::Theme);
+            button(ui, asks, "Smaller text", Request::Text(-0.125));
+            button(ui, asks, "Larger text", Request::Text(0.125));
         });
         named(ui, "scene", |ui| scene_picker(ui, state, asks));
         ui.separator();
@@ -52,10 +67,6 @@ pub(super) fn top_bar(ui: &mut Ui, state: &State, asks: &mut Asks) {
         ui.separator();
         button(ui, asks, "Sweep", Request::Sweep);
         button(ui, asks, "Find dt", Request::FindDt);
-        ui.separator();
-        button(ui, asks, if state.theme.dark { "Light" } else { "Dark" }, Request::Theme);
-        button(ui, asks, "A−", Request::Text(-0.125));
-        button(ui, asks, "A+", Request::Text(0.125));
         button(ui, asks, "?", Request::Help);
         ui.separator();
         let time = RichText::new(format!("t = {:.3} s", state.stage.run().time()));
@@ -143,6 +154,7 @@ pub(super) fn notes(ui: &mut Ui, state: &mut State, asks: &mut Asks) {
         }
         ui.horizontal_wrapped(|ui| {
             let mut k = *shown;
+            ui.spacing_mut().slider_width *= 2.0;
             let slider = egui::Slider::new(&mut k, 0..=steps.len() - 1).show_value(false);
             asks.extend(
                 named(ui, "last steps", |ui| ui.add(slider))

@@ -51,7 +51,7 @@ pub(super) fn file_dialog(ui: &mut Ui, state: &State, asks: &mut Asks, chooser: 
             state.stage.session.scene().path().and_then(|own| std::path::absolute(own).ok());
         let expected = chooser.purpose == Purpose::Open
             || (chooser.purpose == Purpose::Save && own_file.as_ref() == Some(&path));
-        if chooser.leads_into(&path) || chooser.name.trim().is_empty() {
+        if chooser.leads_into(&path) {
             (enter, chooser.name) = (Some(path), String::new());
         } else if path.exists() && !replacing && !expected {
             chooser.asked = Some(path);
@@ -67,6 +67,19 @@ pub(super) fn file_dialog(ui: &mut Ui, state: &State, asks: &mut Asks, chooser: 
 
 /// The choices that go with the kind of file.
 fn options(ui: &mut Ui, chooser: &mut Chooser) {
+    if chooser.purpose == Purpose::Film {
+        let kinds = ["GIF", "numbered frames", "MP4 video"]
+            .into_iter()
+            .take(chooser.purpose.words().2.len());
+        chooser.ending = chooser.own_ending().unwrap_or(chooser.ending);
+        ui.horizontal_wrapped(|ui| {
+            for (k, kind) in kinds.enumerate() {
+                if ui.radio(chooser.ending == k, kind).clicked() {
+                    chooser.end_with(k);
+                }
+            }
+        });
+    }
     let Chooser { purpose, shoot, .. } = chooser;
     if *purpose == Purpose::Data {
         row(ui, "particles, or all", |ui| ui.text_edit_singleline(&mut chooser.particles))
@@ -76,15 +89,6 @@ fn options(ui: &mut Ui, chooser: &mut Chooser) {
         ui.checkbox(&mut chooser.numbers_only, "numbers only, for numpy.loadtxt");
     }
     if let (Purpose::Film, Some([from, to])) = (*purpose, &mut shoot.span) {
-        ui.horizontal_wrapped(|ui| {
-            for (k, kind) in ["GIF", "numbered frames", "MP4 video"]
-                .into_iter()
-                .enumerate()
-                .take(purpose.words().2.len())
-            {
-                ui.radio_value(&mut chooser.ending, k, kind);
-            }
-        });
         row(ui, "from", |ui| number_field(ui, from, "s"));
         row(ui, "to", |ui| number_field(ui, to, "s"));
         let most = if chooser.ending == 0 { Animation::MOST_GIF_FPS } else { 240 };

@@ -46,7 +46,7 @@ pub(crate) fn film(
 
 pub(crate) fn recording(ui: &mut Ui, state: &State) -> Asks {
     let (mut asks, [done, frames]) =
-        (Vec::new(), state.film.as_ref().map_or([0, 1], |film| film.progress()));
+        (Vec::new(), state.film.as_ref().map_or([0, 1], |film| [film.done, film.frames]));
     egui::Modal::new("recording".into()).show(ui.ctx(), |ui| {
         ui.set_width(260.0);
         ui.heading("Recording");

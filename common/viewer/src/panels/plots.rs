@@ -15,8 +15,9 @@ pub(super) fn plots(ui: &mut Ui, state: &State, asks: &mut Asks, until: f64) {
         .frame(egui::Frame::new().inner_margin(4.0))
         .show(ui, |ui| figures_beneath(state, ui));
     let (charts, furthest) = (crate::charts::charts(&state.stage), state.stage.furthest());
+    let least = if state.stage.run().diverged() { 0.0 } else { 1.0 };
     let last_run = charts[0].series.iter().filter_map(|series| series.points.last());
-    let until = last_run.map(|point| point[0]).fold(until, f64::max);
+    let until = last_run.map(|point| point[0]).fold(until.max(least), f64::max);
     let runs = charts[0].series.iter().filter(|series| series.faint).count()
         + state.stage.session.lanes.len();
     let (shares, count) = ([1.5, 1.15, 1.15], charts.len());

@@ -22,14 +22,7 @@ pub fn is_upright(size: Vec2) -> bool {
 /// The view on top, and beneath it one of the other panels.
 pub(super) fn show(root: &mut Ui, state: &mut State, asks: &mut Asks) {
     let window = root.ctx().content_rect();
-    Panel::top("top").show(root, |ui| {
-        // Words that come and go at its end may take a line, which it keeps, or the view would jump.
-        let id = egui::Id::new(("bar", window.width() as u32, state.theme.scale.to_bits()));
-        let height = ui.vertical(|ui| bars::top_bar(ui, state, asks)).response.rect.height();
-        let tallest = ui.data(|data| data.get_temp(id)).unwrap_or(height).max(height);
-        ui.data_mut(|data| data.insert_temp(id, tallest));
-        ui.add_space(tallest - height);
-    });
+    Panel::top("top").show(root, |ui| bars::top_bar(ui, state, asks));
     let sheet = Panel::bottom("sheet").resizable(false).exact_size(0.4 * window.height());
     sheet.show(root, |ui| tabs(ui, state, asks));
 }

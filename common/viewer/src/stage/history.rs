@@ -63,7 +63,7 @@ impl Unsaved {
 
 impl Stage {
     /// The time that the run is at, or is hurrying to.
-    pub(super) fn present(&self) -> f64 {
+    pub(crate) fn present(&self) -> f64 {
         if self.seeking { self.clock } else { self.run().time() }
     }
 

@@ -61,6 +61,7 @@ impl Page {
         let path = PathBuf::from(format!("{}.toml", Purpose::Save.name_for(&files[0].0)));
         files[0].0 = name_of(&path);
         let before = runner::files::offer(files);
+        crate::filming::stop(&mut self.state);
         (self.state.stage.message, self.state.stage.history.is_editing) = (None, false);
         show(&mut self.state, &path);
         let refused = matches!(self.state.stage.message, Some(Message::Fault(_)));
@@ -81,6 +82,7 @@ impl Page {
     }
 
     pub(super) fn open_built_in(&mut self, name: &str) {
+        crate::filming::stop(&mut self.state);
         let lab = self.state.lab;
         let found = lab.built_in(name).map_err(|_| {
             let cause = format!("this lab has no scene called \"{name}\"");

@@ -59,7 +59,7 @@ async fn run(lab: Lab, tools: Box<dyn Tools>) -> Result<()> {
         dom::next_frame().await;
         if window.as_ref().and_then(Window::fault).map(|why| show_plot(why)).is_some() {
             window = None;
-            shared.borrow_mut().state.stop_film();
+            crate::filming::stop(&mut shared.borrow_mut().state);
         }
         let (page, mut touched) = (&mut *shared.borrow_mut(), false);
         // A number that was being typed on the canvas takes effect before any button of the page does.

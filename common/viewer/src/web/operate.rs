@@ -17,7 +17,7 @@ use runner::{Action, Error, Result, Value};
 impl Page {
     /// Does what the button, list or form called `id` is for.
     pub(super) fn operate(&mut self, id: &str) {
-        self.state.stop_film();
+        crate::filming::stop(&mut self.state);
         (self.state.stage.message, self.state.stage.history.is_editing) = (None, false);
         self.summary.hurry();
         let done = self.try_to_operate(id);
