@@ -1,10 +1,125 @@
-//! The built-in scenes: each one runs, and does what its notice and its handout say.
+//! The built-in scenes: each one runs, and does what its notice says.
+//!
+//! Each lab has a file, with one test for each scene. The test has the scene's name.
 
-use constraint_labs_tests::{LABS, after, lab, root, scene, stdout};
-use runner::{Run, Scene};
+mod bead;
+mod cloth;
+mod linkage;
+mod springs;
 
-fn strain(run: &Run) -> [f64; 2] {
-    run.system().cloth.as_ref().unwrap().strain(&run.system().particles.x)
+use constraint_labs_tests::{LABS, after, lab, library, root, scene, stdout};
+use physics::Vec3;
+use runner::{Action, Run, Scene, Value};
+use std::ops::RangeBounds;
+
+/// Keys of a scene, and their new values.
+type Changes<'a> = &'a [(&'a str, &'a str)];
+
+/// The scene at its start.
+fn start(path: &str, changes: Changes) -> Run {
+    let mut scene = scene(path);
+    changes.iter().for_each(|(key, value)| scene.set(key, Value::parse(value)).unwrap());
+    Run::new(&scene).unwrap()
+}
+
+/// The scene and then its variants, at their start.
+fn with_variants<const N: usize>(path: &str) -> [Run; N] {
+    let variants = scene(path).variants().unwrap().into_iter().map(|variant| variant.1);
+    let runs = [scene(path)].into_iter().chain(variants).map(|scene| Run::new(&scene).unwrap());
+    Vec::from_iter(runs).try_into().unwrap_or_else(|_| panic!("{path} does not have {N} runs"))
+}
+
+/// Steps on to `time`, and takes a reading after each step.
+fn watch<T>(run: &mut Run, time: f64, mut read: impl FnMut(&Run) -> T) -> Vec<T> {
+    let mut readings = Vec::new();
+    while !run.has_reached(time) {
+        run.step().unwrap();
+        assert!(!run.diverged(), "it diverged at t = {}", run.time());
+        readings.push(read(run));
+    }
+    readings
+}
+
+/// The run, once it has reached `time`.
+fn until(mut run: Run, time: f64) -> Run {
+    watch(&mut run, time, |_| ());
+    run
+}
+
+/// Changes a key while the scene runs.
+fn set(run: &mut Run, key: &str, value: &str) {
+    run.act(Action::Set(vec![(key.into(), Value::parse(value))])).unwrap();
+}
+
+/// Takes hold of a particle, and keeps the mouse `shift` away from where it was for `seconds`.
+fn pull(run: &mut Run, name: &str, shift: Vec3, seconds: f64) {
+    let from = place(run, name);
+    run.act(Action::Grab(name.into(), from)).unwrap();
+    run.act(Action::Target(from + shift)).unwrap();
+    watch(run, run.time() + seconds, |_| ());
+}
+
+fn place(run: &Run, name: &str) -> Vec3 {
+    run.system().particles.x[run.names().find(name).unwrap()]
+}
+
+fn velocity(run: &Run, name: &str) -> Vec3 {
+    run.system().particles.v[run.names().find(name).unwrap()]
+}
+
+fn speed(run: &Run, i: usize) -> f64 {
+    run.system().particles.v[i].norm()
+}
+
+/// The height of the highest particle.
+fn top(run: &Run) -> f64 {
+    most(run.system().particles.x.iter().map(|x| x.z))
+}
+
+fn error(run: &Run) -> f64 {
+    run.accounts().error()
+}
+
+/// The most by which a constraint has been broken so far.
+fn worst_drift(run: &Run) -> f64 {
+    run.simulation().worst_constraint_error()
+}
+
+fn most(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().max_by(f64::total_cmp).unwrap()
+}
+
+fn least(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().min_by(f64::total_cmp).unwrap()
+}
+
+/// The values that are higher than both their neighbours.
+fn peaks(values: &[f64]) -> Vec<f64> {
+    values.windows(3).filter(|w| w[0] < w[1] && w[1] > w[2]).map(|w| w[1]).collect()
+}
+
+#[track_caller]
+fn assert_in(value: f64, range: impl RangeBounds<f64> + std::fmt::Debug) {
+    assert!(range.contains(&value), "{value} is not in {range:?}");
+}
+
+#[track_caller]
+fn assert_near(value: f64, wanted: f64, within: f64) {
+    assert!((value - wanted).abs() < within, "{value} is not within {within} of {wanted}");
+}
+
+#[test]
+fn every_scene_has_a_test_of_its_notice() {
+    for name in LABS {
+        let file = format!("tests/tests/scenes/{name}.rs");
+        let text = std::fs::read_to_string(root().join(&file)).unwrap();
+        let lines = Vec::from_iter(text.lines().map(|line| line.replace("r#", "")));
+        for (scene, _) in library(name).scenes {
+            let test = format!("fn {}() {{", scene.replace('-', "_"));
+            let found = lines.windows(2).any(|pair| pair[0] == "#[test]" && pair[1] == test);
+            assert!(found, "{file} has no test for {scene}");
+        }
+    }
 }
 
 #[test]
@@ -27,7 +142,7 @@ fn every_scene_is_listed_says_what_to_notice_and_starts_cleanly() {
                 .map(|variant| variant.1)
                 .chain([scene.clone()])
             {
-                scene.set("run.duration", 0.5).unwrap();
+                scene.set("run.duration", if stem == "too-stiff" { 1.0 } else { 0.5 }).unwrap();
                 let mut run = Run::new(&scene).unwrap();
                 run.finish().unwrap();
                 assert_eq!(run.warnings(), [], "{stem}");
@@ -42,159 +157,4 @@ fn every_scene_is_listed_says_what_to_notice_and_starts_cleanly() {
             }
         }
     }
-}
-
-#[test]
-fn the_cycloids_beads_arrive_together() {
-    let run = after("bead/cycloid", std::f64::consts::PI / 9.81_f64.sqrt(), &[("run.dt", "1e-4")]);
-    assert!(run.system().particles.x.iter().all(|x| x.norm() < 1e-3));
-}
-
-#[test]
-fn on_the_loop_the_wire_holds_the_bead_up_at_the_top() {
-    let mut run = Run::new(&scene("bead/loop")).unwrap();
-    while run.system().beads[0].u(run.system().particles.x[0]) < 0.0 {
-        run.step().unwrap();
-        assert!(run.time() < 5.0, "it never reached the top");
-    }
-    assert!(run.simulation().reactions().force[0].z > 0.0);
-}
-
-#[test]
-fn the_bead_lessons_have_their_cures() {
-    let error = |path, changes| after(path, 5.0, changes).accounts().error();
-    assert!(error("bead/coarse", &[]) < -5.0 && error("bead/coarse", &[("run.dt", "2e-5")]) < -5.0);
-    assert!(error("bead/coarse", &[("wire.joints", "turn")]).abs() < 0.05);
-    assert!(error("bead/no-centripetal", &[("run.dt", "1e-4")]) < -1.0);
-    assert!(error("bead/no-centripetal", &[("wire.centripetal", "true")]).abs() < 1e-6);
-    let drift = |changes| after("bead/drift", 10.0, changes).simulation().worst_constraint_error();
-    assert!(
-        drift(&[]) > 0.1 && drift(&[("run.feedback", "{ stiffness = 1e4, damping = 200 }")]) < 1e-3
-    );
-}
-
-#[test]
-fn the_slope_slides_or_holds_as_its_notice_says() {
-    let (sin, cos) = 25_f64.to_radians().sin_cos();
-    let speed = |friction| {
-        after("springs/slope", 1.0, &[("wall.0.friction", friction)]).system().particles.v[0].norm()
-    };
-    assert!((speed("0.3") - 9.81 * (sin - 0.3 * cos)).abs() < 1e-6 && speed("0.47") < 1e-9);
-}
-
-#[test]
-fn the_blob_keeps_its_area_only_with_area_springs() {
-    let height = |stiffness| {
-        after("springs/blob", 6.0, &[("area.all.stiffness", stiffness)]).system().bounds()[1].z
-    };
-    assert!(height("9000") > 0.8 && height("0") < 0.7 * height("9000"));
-}
-
-#[test]
-fn the_pendulums_tension_is_three_times_its_weight_at_the_bottom() {
-    assert!(
-        (after("linkage/simple", 0.592, &[]).simulation().reactions().tension[0] - 29.43).abs()
-            < 1e-3
-    );
-}
-
-#[test]
-fn a_hair_grows_into_a_gulf() {
-    let run = after("linkage/hair-apart", 20.0, &[]);
-    assert!((run.system().particles.x[2] - run.system().particles.x[4]).norm() > 0.1);
-    assert!(run.accounts().variation().unwrap() < 1e-5);
-}
-
-#[test]
-fn the_bridge_carries_its_load_with_no_redundant_rod() {
-    let reactions = after("linkage/bridge", 0.1, &[]).simulation().reactions();
-    assert_eq!(reactions.redundant, Some(0));
-    assert!(
-        reactions.tension[..6].iter().all(|&deck| deck > 0.0)
-            && reactions.tension[6..11].iter().all(|&top| top < 0.0)
-    );
-}
-
-#[test]
-fn the_heavy_swing_stretches_only_under_projection() {
-    let drift =
-        |changes| after("linkage/heavy-swing", 3.0, changes).simulation().worst_constraint_error();
-    assert!(
-        drift(&[]) > 0.05 && drift(&[("run.solver", "multiplier"), ("run.substeps", "10")]) < 1e-6
-    );
-}
-
-#[test]
-fn the_curtain_is_cloth_not_rubber() {
-    let [mean, most] = strain(&after("cloth/curtain", 4.0, &[]));
-    assert!(mean < 0.002 && most < 0.05, "{mean} {most}");
-}
-
-#[test]
-fn the_three_stiffness_scenes_sag_explode_and_hold() {
-    assert!(strain(&after("cloth/too-soft", 3.0, &[]))[1] > 0.5);
-    let stable = after("cloth/too-stiff", 1.0, &[]).divergence().unwrap().suggested_dt.to_string();
-    let (springs, xpbd) = (
-        after("cloth/too-stiff", 4.0, &[("run.dt", &stable)]),
-        after("cloth/stiff-xpbd", 4.0, &[]),
-    );
-    assert!(
-        !springs.diverged() && (strain(&xpbd)[0] / strain(&springs)[0] - 1.0).abs() < 0.5,
-        "{:?} {:?}",
-        strain(&xpbd),
-        strain(&springs)
-    );
-    assert!(
-        strain(&after("cloth/stiff-xpbd", 4.0, &[("run.substeps", "2")]))[0]
-            > 10.0 * strain(&xpbd)[0]
-    );
-}
-
-fn speed(run: &Run, i: usize) -> f64 {
-    run.system().particles.v[i].norm()
-}
-
-#[test]
-fn the_cradle_passes_the_blow_to_the_last_ball_or_shares_it() {
-    let energy = 9.81 * 0.12;
-    let run = after("linkage/cradle", 0.5, &[]);
-    assert!((5..9).all(|i| speed(&run, i) < 1e-4) && speed(&run, 9) > 1.0);
-    assert!((run.accounts().now.total() - run.accounts().initial.total()).abs() < 1e-6);
-    let run = after("linkage/cradle", 0.5, &[("collisions.restitution", "0")]);
-    assert!((5..9).all(|i| (speed(&run, i) - speed(&run, 9)).abs() < 1e-6));
-    assert!((run.accounts().lost - 0.8 * energy).abs() < 1e-6);
-}
-
-#[test]
-fn the_ladder_slips_or_stands_as_its_notice_says() {
-    let top = |changes| after("linkage/ladder", 4.0, changes).system().particles.x[1].z;
-    assert!(top(&[]) < 1e-3 && (top(&[("wall.0.friction", "0.3")]) - 3_f64.sqrt()).abs() < 1e-9);
-}
-
-#[test]
-fn the_blow_passes_through_the_beads_on_the_hoop() {
-    let run = after("bead/colliding", 0.75, &[]);
-    assert!(speed(&run, 0) < 0.2 && speed(&run, 1) < 0.2 && speed(&run, 2) > 4.0);
-    assert!(after("bead/colliding", 10.0, &[]).accounts().error().abs() < 1e-4);
-}
-
-#[test]
-fn the_gas_shares_its_energy_out_and_keeps_it_unless_it_is_inelastic() {
-    let run = after("springs/gas", 5.0, &[]);
-    assert!((run.accounts().now.total() - 12.5).abs() < 1e-4);
-    assert!(
-        (0..36).all(|i| speed(&run, i) < 2.5)
-            && (0..36).filter(|&i| speed(&run, i) > 0.3).count() > 25
-    );
-    let run = after("springs/gas", 5.0, &[("collisions.restitution", "0.9")]);
-    assert!(run.accounts().lost > 6.0 && run.accounts().error().abs() < 1e-6);
-}
-
-#[test]
-fn the_towel_hangs_by_its_links_and_falls_with_a_warning_without_them() {
-    let top = |run: &Run| run.system().particles.x.iter().map(|x| x.z).fold(0.0, f64::max);
-    assert!(top(&after("cloth/towel", 3.0, &[])) > 0.99);
-    assert!(top(&after("cloth/towel", 3.0, &[("capsule.0.friction", "0")])) < 0.5);
-    let run = after("cloth/towel", 3.0, &[("contact.links", "false")]);
-    assert!(top(&run) < 0.5 && run.warnings()[0].fix.contains("links = true"));
 }
