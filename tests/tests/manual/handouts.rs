@@ -73,9 +73,10 @@ fn damping_as_a_rate_matches_the_tutorials_at_60_hz() {
 
 #[test]
 fn the_strip_stretches_as_its_table_says() {
-    for (law, millimetres) in [("corotational", 49.07), ("stvk", 45.01)] {
-        let low = after("cloth/strip", 3.0, &[("cloth.law", law)]).system().particles.x[102].z;
-        within(1e-3, 49.05 - 1e3 * low, millimetres);
+    for (law, millimetres) in [("corotational", 245.3), ("stvk", 179.6)] {
+        let run = after("cloth/strip", 3.0, &[("cloth.law", law)]);
+        let low = run.system().particles.x[run.names().find("cloth[2,20]").unwrap()].z;
+        within(1e-3, 245.25 - 1e3 * low, millimetres);
     }
 }
 
