@@ -151,11 +151,13 @@ impl Run {
             if method.solver.uses_integrator() { method.integrator.stability_limit() } else { 2.0 };
         let (why, stable) = if limit > 0.0 && omega * h > 0.98 * limit {
             let stable = limit / omega * substeps;
+            let nearly =
+                if omega * h < limit { " at the start, and stretching raises it" } else { "" };
             let (omega, limit) = (short(omega), short(limit));
             let step = if method.substeps > 1 { "dt / substeps" } else { "dt" };
             (
                 format!(
-                    "{fastest} has ω = {omega} rad/s, and {name} is stable only while ω {step} < {limit}, that is dt < {} s",
+                    "{fastest} has ω = {omega} rad/s{nearly}, and {name} is stable only while ω {step} < {limit}, that is dt < {} s",
                     short(stable)
                 ),
                 0.8 * stable,

@@ -30,6 +30,7 @@ mod state;
 mod study;
 mod theme;
 pub mod tools;
+mod trails;
 mod words;
 
 pub use camera::Camera;

@@ -1,4 +1,4 @@
-//! What the window samples from a run besides its energy: trails, and the third plot's curves.
+//! What the window samples from a run besides its energy: the third plot's curves.
 
 use physics::{System, Vec3};
 use runner::scene::key;
@@ -8,11 +8,8 @@ use std::sync::Arc;
 
 /// Simulated seconds between samples.
 const INTERVAL: f64 = 1.0 / 120.0;
-/// Samples kept in a trail, and in the phase plot.
-const TRAIL: usize = 360;
+/// Samples kept in the phase plot.
 const PHASE: usize = 1200;
-/// Only scenes this small have trails.
-const MOST_TRAILS: usize = 24;
 /// Only scenes this small can have an exact solution.
 const MOST_EXACT: usize = 1000;
 
@@ -34,16 +31,8 @@ pub(crate) struct Probes {
     pub strain: [Thinned; 2],
     /// The watched particle's position and velocity.
     pub phase: VecDeque<[Vec3; 2]>,
-    pub trails: Vec<VecDeque<Vec3>>,
     /// When the run started or was last touched by hand, and the system then.
     pub set_out: Option<Arc<(f64, System)>>,
-}
-
-fn push<T>(recent: &mut VecDeque<T>, most: usize, value: T) {
-    if recent.len() == most {
-        recent.pop_front();
-    }
-    recent.push_back(value);
 }
 
 fn set_out(run: &Run) -> Option<Arc<(f64, System)>> {
@@ -61,14 +50,11 @@ impl Probes {
         let particles = &system.particles;
         let chosen = named.and_then(|name| run.names().find(&name).ok());
         let first_free = (0..particles.len()).find(|&i| !particles.is_pinned(i));
-        let trails =
-            vec![VecDeque::new(); if particles.len() <= MOST_TRAILS { particles.len() } else { 0 }];
         let mut probes = Self {
             watched: chosen.or(first_free).unwrap_or(0),
             is_chosen: chosen.is_some(),
             has_force: with_force || has_multipliers(system),
             set_out: set_out(run),
-            trails,
             ..Self::default()
         };
         probes.sample(run);
@@ -131,7 +117,7 @@ impl Probes {
                 &rows.iter().filter_map(|&row| lambda.get(row).copied()).collect::<Vec<_>>(),
             );
         }
-        push(&mut self.phase, PHASE, [particles.x[self.watched], particles.v[self.watched]]);
-        self.trails.iter_mut().zip(&particles.x).for_each(|(trail, &x)| push(trail, TRAIL, x));
+        self.phase.drain(..(self.phase.len() + 1).saturating_sub(PHASE));
+        self.phase.push_back([particles.x[self.watched], particles.v[self.watched]]);
     }
 }

@@ -4,6 +4,7 @@
 //! variant that joins late catches up in the same way.
 
 use crate::probes::Probes;
+use crate::trails::Trails;
 use physics::{Method, Vec3};
 use runner::numbers::short;
 use runner::scene::{Item, key};
@@ -20,6 +21,17 @@ pub(crate) struct Lane {
     pub beside: Vec3,
     pub run: Run,
     pub trace: Trace,
+    pub trails: Trails,
+}
+
+impl Lane {
+    #[inline]
+    fn step(&mut self) -> Result<()> {
+        self.run.step()?;
+        self.trace.record(&self.run);
+        self.trails.sample(&self.run);
+        Ok(())
+    }
 }
 
 struct Snapshot {
@@ -91,7 +103,13 @@ pub(crate) struct Session {
 impl Session {
     pub fn new(setup: Setup) -> Result<Self> {
         let lane = |name: String, scene: &Scene, beside| {
-            Run::new(scene).map(|run| Lane { name, beside, trace: Trace::of(&run), run })
+            Run::new(scene).map(|run| Lane {
+                name,
+                beside,
+                trace: Trace::of(&run),
+                trails: Trails::of(&run),
+                run,
+            })
         };
         let scene = &setup.scene;
         let label = scene.read(key::view::LABEL).unwrap_or_default();
@@ -279,11 +297,10 @@ impl Session {
             let now = self.run().time();
             for (k, lane) in self.lanes.iter_mut().enumerate().skip(1) {
                 while !lane.run.diverged() && !lane.run.has_reached(now) {
-                    lane.run.step().map_err(|mut error| {
+                    lane.step().map_err(|mut error| {
                         error.cause = format!("in the variant \"{}\", {}", lane.name, error.cause);
                         error
                     })?;
-                    lane.trace.record(&lane.run);
                     watch(k, &lane.run);
                     tired |= out_of_time(&lane.run);
                     if tired
@@ -304,9 +321,8 @@ impl Session {
                 return Ok(false);
             }
             self.snapshot_if_due();
-            let Lane { run, trace, .. } = &mut self.lanes[0];
-            run.step()?;
-            trace.record(run);
+            self.lanes[0].step()?;
+            let run = &self.lanes[0].run;
             self.probes.sample(run);
             watch(0, run);
             tired = out_of_time(run);

@@ -16,7 +16,7 @@ pub struct ClothTools {
 /// Each model's name, its `cloth.model`, and the solver that goes with it.
 const MODELS: [(&str, &str, Solver); 4] = [
     ("PBD", "links", Solver::Projection),
-    ("springs", "springs", Solver::Multiplier),
+    ("springs", "springs", Solver::Projection),
     ("XPBD", "springs", Solver::Xpbd),
     ("FEM", "fem", Solver::Multiplier),
 ];
@@ -96,7 +96,8 @@ impl Tools for ClothTools {
 /// The keys that change the model. An explicit one gets the substeps that it needs to be stable.
 fn switch(scene: &Scene, model: &str, solver: Solver) -> Vec<(String, Value)> {
     let (mut after, mut substeps) = (scene.clone(), 30.0);
-    if solver == Solver::Multiplier
+    if model != "links"
+        && solver != Solver::Xpbd
         && let Ok(system) = after.set(key::cloth::MODEL.path, model).and_then(|()| after.system())
     {
         // Verlet needs ω h < 2. Stretching and folding raise ω, so leave room.

@@ -178,3 +178,9 @@ fn ladder() {
     assert_near(top(&[("wall.0.friction", "0.29")]), 3_f64.sqrt(), 1e-9);
     assert_near(top(&[("wall.0.friction", "0.3")]), 3_f64.sqrt(), 1e-9);
 }
+
+#[test]
+fn empty() {
+    let system = scene("linkage/empty").system().unwrap();
+    assert!(system.particles.is_empty() && system.obstacles.len() == 1);
+}

@@ -141,3 +141,11 @@ fn gas() {
     let run = after("springs/gas", 5.0, &[("collisions.restitution", "0.9")]);
     assert!(run.accounts().lost > 6.0 && error(&run).abs() < 1e-6);
 }
+
+#[test]
+fn empty() {
+    let scene = scene("springs/empty");
+    assert!(scene.system().unwrap().particles.is_empty());
+    let built = scene.with_item("particle", &[("position", Vec3::z().into())]).unwrap();
+    assert!(top(&until(Run::new(&built).unwrap(), 3.0)).abs() < 1e-3, "it falls to the floor");
+}

@@ -31,6 +31,9 @@ pub(crate) fn scene(stage: &Stage, canvas: &mut Canvas) {
         cloth::draw(stage, system, k, ghost, canvas);
         joints::draw(stage, run, k == 0 && stage.wreck.is_none(), ghost, canvas);
         particles(system, ghost, canvas);
+        if stage.look.trails && stage.wreck.is_none() {
+            trails(stage, k, canvas);
+        }
         if ghost.is_none() && stage.session.lanes.iter().any(|lane| lane.beside != Vec3::zeros()) {
             let top = label_place(system);
             canvas.label(top, &stage.session.lane_name(k), Theme::series(k));
@@ -49,9 +52,6 @@ pub(crate) fn scene(stage: &Stage, canvas: &mut Canvas) {
     {
         canvas.ring(x, 16.0, Theme::PURPLE);
         canvas.explain(Theme::PURPLE, "plotted");
-    }
-    if stage.look.trails {
-        trails(stage, canvas);
     }
     if stage.look.arrows && stage.system().cloth.is_none() {
         arrows(stage, canvas);
@@ -113,18 +113,17 @@ fn mouse_spring(system: &System, canvas: &mut Canvas) {
     }
 }
 
-/// Trails follow the loose ends of a linkage, or else every free particle.
-fn trails(stage: &Stage, canvas: &mut Canvas) {
-    let system = stage.system();
-    let rods_on =
-        |i: usize| system.rods.iter().filter(|rod| rod.distance.between.contains(&i)).count();
-    let free =
-        || (0..stage.session.probes.trails.len()).filter(|&i| !system.particles.is_pinned(i));
-    let has_ends = free().any(|i| rods_on(i) == 1);
-    for (k, i) in free().filter(|&i| !has_ends || rods_on(i) == 1).enumerate() {
-        let mut points: Vec<Vec3> = stage.session.probes.trails[i].iter().copied().collect();
-        points.push(system.particles.x[i]);
-        let colour = [Theme::GREEN, Theme::PURPLE, Theme::SKY][k % 3];
+/// A variant's have its colour.
+fn trails(stage: &Stage, k: usize, canvas: &mut Canvas) {
+    let (lane, is_alone) = (&stage.session.lanes[k], stage.session.lanes.len() == 1);
+    for (n, (i, trail)) in lane.trails.all.iter().enumerate() {
+        let points =
+            Vec::from_iter(trail.iter().copied().chain([lane.run.system().particles.x[*i]]));
+        let colour = if is_alone {
+            [Theme::GREEN, Theme::PURPLE, Theme::SKY][n % 3]
+        } else {
+            Theme::series(k)
+        };
         for (age, ends) in points.windows(2).enumerate() {
             let strength = 0.1 + 0.9 * age as f32 / points.len() as f32;
             canvas.line(ends[0], ends[1], 1.6, colour.gamma_multiply(strength));
