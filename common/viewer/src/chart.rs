@@ -63,6 +63,7 @@ pub fn show(ui: &mut Ui, figure: &Figure, from: Source, height: f32, theme: Them
     let plot = egui_plot::Plot::new(id)
         .height(height)
         .grid_color(theme.steel().gamma_multiply(0.6))
+        .show_crosshair(false)
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
@@ -78,16 +79,6 @@ pub fn show(ui: &mut Ui, figure: &Figure, from: Source, height: f32, theme: Them
         for (level, _) in &figure.levels {
             let line = egui_plot::HLine::new("", scaled(*level, y_log));
             plot.hline(line.color(theme.ink()).style(LineStyle::dashed_dense()));
-        }
-        for (k, (at, label)) in figure.moments.iter().enumerate() {
-            plot.vline(
-                egui_plot::VLine::new("", *at).color(theme.ink()).style(LineStyle::dotted_dense()),
-            );
-            let side =
-                if *at < (left + right) / 2.0 { Align2::LEFT_TOP } else { Align2::RIGHT_TOP };
-            let corner = [*at, high - (high - low) * 0.13 * (k % 3) as f64].into();
-            let text = RichText::new(format!(" {label} ")).size(12.0 * scale).color(theme.ink());
-            plot.text(egui_plot::Text::new("", corner, text).anchor(side));
         }
         for (series, mut points) in curves {
             let ((colour, length), span) = (pen(series), high - low);
@@ -112,6 +103,17 @@ pub fn show(ui: &mut Ui, figure: &Figure, from: Source, height: f32, theme: Them
             // A curve that has been cut off ends at a height that it never had.
             let line = Line::new(&series.name, points).allow_hover(!series.exploded);
             plot.line(line.color(colour).width(1.7 * scale).style(style));
+        }
+        for (k, (at, label)) in figure.moments.iter().enumerate() {
+            plot.vline(
+                egui_plot::VLine::new("", *at).color(theme.ink()).style(LineStyle::dotted_dense()),
+            );
+            let side =
+                if *at < (left + right) / 2.0 { Align2::LEFT_TOP } else { Align2::RIGHT_TOP };
+            let corner = [*at, high - (high - low) * 0.13 * (k % 3) as f64].into();
+            let text = RichText::new(label).size(12.0 * scale).color(theme.ink());
+            let text = text.background_color(theme.paper().gamma_multiply(0.85));
+            plot.text(egui_plot::Text::new("", corner, text).anchor(side));
         }
         plot.pointer_coordinate().filter(|_| rewinds && plot.response().clicked()).map(|at| at.x)
     });

@@ -25,8 +25,10 @@ pub(crate) enum Message {
     Note(String),
 }
 
-/// The run before this one, for its faint curve.
-pub(crate) struct LastRun {
+/// A run that is remembered as a faint curve.
+#[derive(Clone)]
+pub(crate) struct Faint {
+    pub end: f64,
     pub trace: Trace,
     /// A mixed run has none.
     pub method: Option<Method>,
@@ -51,9 +53,9 @@ pub struct Stage {
     /// Whether they are hurrying there, after a rewind or a new variant.
     pub(crate) seeking: bool,
     pub(crate) needs_framing: bool,
-    pub(crate) last_run: Option<LastRun>,
-    /// After a rewind: the time that the run had reached, and its curves up to there.
-    pub(crate) ahead: Option<(f64, Trace)>,
+    pub(crate) last_run: Option<Faint>,
+    /// After a rewind: the run as far as it had got.
+    pub(crate) ahead: Option<Faint>,
     pub(crate) wreck: Option<Wreck>,
     /// Whether a change of method carries on from where the run is.
     pub(crate) in_flight: bool,
@@ -128,7 +130,7 @@ impl Stage {
 
     /// The latest time that the run has reached.
     pub(crate) fn furthest(&self) -> f64 {
-        self.ahead.as_ref().map_or(self.run().time(), |ahead| ahead.0)
+        self.ahead.as_ref().map_or(self.run().time(), |ahead| ahead.end)
     }
 
     /// The forces of constraints and contacts now.
@@ -179,6 +181,15 @@ impl Stage {
         self.needs_framing = true;
     }
 
+    /// The run as far as it has got, unless it has not begun.
+    fn as_faint(&self) -> Option<Faint> {
+        let (run, trace) = (self.run(), &self.session.lanes[0].trace);
+        let method = run.method_changes().is_empty().then(|| *run.simulation().method());
+        let so_far =
+            || (run.time() > 0.0).then(|| Faint { end: run.time(), trace: trace.clone(), method });
+        self.ahead.clone().or_else(so_far)
+    }
+
     /// Starts from time zero, with `record` to replay. Returns whether the setup was taken.
     fn restart(&mut self, setup: Setup, record: Vec<Event>) -> bool {
         let started = self.session.restart(setup, record);
@@ -194,9 +205,7 @@ impl Stage {
     pub(crate) fn seek(&mut self, time: f64) {
         let (time, run) = (time.max(0.0), self.run());
         if time < run.time() - 0.5 * run.simulation().method().dt {
-            if self.ahead.is_none() {
-                self.ahead = Some((run.time(), self.session.lanes[0].trace.clone()));
-            }
+            self.ahead = self.as_faint();
             self.session.go_back(time, self.session.record());
             self.changed();
         }
@@ -217,7 +226,7 @@ impl Stage {
             }
         }
         self.playing &= !self.run().diverged();
-        self.ahead = self.ahead.take().filter(|ahead| !self.run().has_reached(ahead.0));
+        self.ahead = self.ahead.take().filter(|ahead| !self.run().has_reached(ahead.end));
         if self.wreck.is_none() {
             self.wreck =
                 self.run().divergence().map(|why| Wreck::of(&self.session, &self.room, why));

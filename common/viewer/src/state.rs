@@ -56,7 +56,7 @@ impl State {
             mouse = ().mouse();
         }
         mouse.push(Box::new(crate::tools::Watch));
-        Ok(Self {
+        let mut state = Self {
             lab,
             tools,
             mouse,
@@ -77,19 +77,25 @@ impl State {
             is_out_of_sight: false,
             just_saved: false,
             last_frame: None,
-        })
+        };
+        state.choose_first_tool();
+        Ok(state)
     }
 
     /// Shows another scene. If it is refused, the window says why and the old one keeps running.
     pub fn show(&mut self, scene: Result<Scene>) {
         self.end_drag();
         if self.stage.open(scene) {
-            self.tool = 0;
-            // An empty scene is there to be built in.
-            let builder = self.mouse.iter().position(|tool| tool.needs_pause());
-            if let Some(tool) = builder.filter(|_| self.stage.system().particles.is_empty()) {
-                self.choose_tool(tool);
-            }
+            self.choose_first_tool();
+        }
+    }
+
+    /// An empty scene is there to be built in.
+    fn choose_first_tool(&mut self) {
+        self.tool = 0;
+        let builder = self.mouse.iter().position(|tool| tool.needs_pause());
+        if let Some(tool) = builder.filter(|_| self.stage.system().particles.is_empty()) {
+            self.choose_tool(tool);
         }
     }
 

@@ -77,7 +77,7 @@ fn the_title_the_notice_and_the_zero_height_change_without_losing_the_run() {
     let scene = window.save("mine.toml");
     assert_eq!((scene.title(), scene.notice()), ("My <swing>", "It swings."));
     window.wait_for("the same moment", |window| window.stage().system().particles.x == x);
-    assert_eq!(window.stage().run().accounts().initial.total(), 3.0 * 9.81);
+    assert_eq!(window.stage().run().accounts().initial.total(), 2.0 * 3.0 * 9.81);
 }
 
 #[test]

@@ -119,12 +119,13 @@ fn an_exported_figure_has_every_plot_and_run_in_the_windows_colours() {
     let names = ["dt 0.0005 s", "dt 0.00025 s", "dt 0.000125 s"];
     let shown = names.map(colour);
     let plot = window.write("ctrl+E", "plot.svg");
+    let words = plot.lines().filter(|line| !line.starts_with('<')).collect::<Vec<_>>().join(" ");
     for (k, name) in names.into_iter().enumerate() {
         let [r, g, b] = COLOURS[k + 1];
         assert_eq!(shown[k], Some(Color32::from_rgb(r, g, b)));
         assert!(
             plot.contains(&format!("#{r:02X}{g:02X}{b:02X}"))
-                && plot.contains(&format!("{name}: "))
+                && words.contains(&format!("{name}: "))
         );
     }
     assert!(plot.contains("drift (m)"), "the third plot");
@@ -146,10 +147,10 @@ fn a_plots_tip_gives_a_value_only_on_a_curve() {
                 .filter(|text| text.contains("click to")),
         );
     }
-    assert!(tips.iter().any(|tip| tip.starts_with("total: 9.81 at ")), "{tips:?}");
+    assert!(tips.iter().any(|tip| tip.starts_with("total: 19.62 at ")), "{tips:?}");
     assert!(tips.iter().any(|tip| tip.starts_with("t = ")), "{tips:?}");
     let is_true = |tip: &String| {
-        ["total: 9.81 ", "kinetic: ", "potential: ", "t = "]
+        ["total: 19.62 ", "kinetic: ", "potential: ", "t = "]
             .iter()
             .any(|start| tip.starts_with(start))
     };

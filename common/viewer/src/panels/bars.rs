@@ -126,7 +126,10 @@ pub(super) fn mode_line(ui: &mut Ui, state: &mut State, asks: &mut Asks) {
 /// What to notice, and whatever has gone wrong.
 pub(super) fn notes(ui: &mut Ui, state: &mut State, asks: &mut Asks) {
     ui.add_space(4.0);
-    state.tools.footer(ui, &state.stage);
+    // It would grow over what is being built.
+    if !state.mouse[state.tool].needs_pause() {
+        state.tools.footer(ui, &state.stage);
+    }
     let run = state.stage.run();
     let warn = |ui: &mut Ui, text: &str| ui.colored_label(Theme::VERMILION, text);
     ui.label(crate::maths(ui, run.scene().notice()));

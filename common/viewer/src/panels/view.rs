@@ -29,8 +29,9 @@ pub(crate) fn view(
     let same = before.is_some_and(|[free, whole]| {
         whole == window && free.right_top() == area.right_top() && free.left() == area.left()
     });
+    let is_aiming = state.pointer.drag.is_some() || state.mouse[state.tool].needs_pause();
     let much = (stage.camera.area.bottom() - clear.bottom()).abs() > 0.1 * clear.height();
-    if stage.needs_framing || !same || (much && state.pointer.drag.is_none()) {
+    if stage.needs_framing || !same || (much && !is_aiming) {
         stage.camera.fit(clear);
     }
     let was_framed = stage.needs_framing;

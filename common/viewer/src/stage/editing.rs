@@ -1,6 +1,6 @@
 //! Every change that the user makes to the scene or its run. Each can be undone.
 
-use super::{LastRun, Stage, Unsaved};
+use super::{Stage, Unsaved};
 use crate::Look;
 use crate::session::Setup;
 use runner::mixed::is_of_method;
@@ -104,24 +104,16 @@ impl Stage {
             self.start_again(Ok(self.session.today()), record, Unsaved::Nothing);
         } else {
             // Nothing is lost, so there is nothing to undo.
-            let last = self.as_last_run();
+            let last = self.as_faint();
             self.restart(self.session.setup.clone(), record);
             (self.last_run, self.ahead) = (last.or(self.last_run.take()), None);
         }
     }
 
-    /// The run so far, unless it has not begun.
-    pub(super) fn as_last_run(&self) -> Option<LastRun> {
-        let (run, so_far) = (self.run(), &self.session.lanes[0].trace);
-        let method = run.method_changes().is_empty().then(|| *run.simulation().method());
-        let trace = self.ahead.as_ref().map_or(so_far, |ahead| &ahead.1);
-        (self.furthest() > 0.0).then(|| LastRun { trace: trace.clone(), method })
-    }
-
     fn start_again(&mut self, setup: Result<Setup>, record: Vec<Event>, unsaved: Unsaved) -> bool {
         let before = self.before_edit();
         // A dragged slider starts many runs. The faint curve is the one from before the drag.
-        let last = before.as_ref().and_then(|_| self.as_last_run());
+        let last = before.as_ref().and_then(|_| self.as_faint());
         let taken = self.report(setup).is_some_and(|setup| self.restart(setup, record));
         if taken {
             self.history.remember(before);

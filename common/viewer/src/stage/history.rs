@@ -97,7 +97,7 @@ impl Stage {
             self.session.go_back(time, record);
             self.changed();
         } else {
-            let last = self.as_last_run();
+            let last = self.as_faint();
             self.restart(setup, record);
             self.last_run = last.filter(|_| !is_other_scene);
         }

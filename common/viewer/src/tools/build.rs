@@ -20,19 +20,15 @@ enum Job {
 }
 
 const JOBS: [(Job, &str, &str); 9] = [
-    (
-        Job::Add,
-        "particle",
-        "click to add a particle; drag from one to join it to another, or to a new one",
-    ),
+    (Job::Add, "particle", "click to add one, or drag from one to join it"),
     (Job::Move, "move", "drag a particle"),
     (Job::Pin, "pin", "click a particle to pin or free it"),
     (Job::Delete, "delete", "click a particle, spring, rod, area, angle or wall"),
-    (Job::Join("spring", 2), "spring", "drag from one particle to another, or click both"),
+    (Job::Join("spring", 2), "spring", "drag from one particle to another"),
     (Job::Join("area", 3), "area", "click three particles"),
     (Job::Join("angle", 3), "angle", "click three particles, the corner second"),
     (Job::Wall, "wall", "drag along the new wall"),
-    (Job::Join("rod", 2), "rod", "drag from one particle to another, or click both"),
+    (Job::Join("rod", 2), "rod", "drag from one particle to another"),
 ];
 
 /// How near a click must be, in points.
@@ -327,18 +323,11 @@ impl Tool for Build {
         }
     }
 
-    fn controls(&mut self, ui: &mut egui::Ui, stage: &mut Stage) {
+    fn controls(&mut self, ui: &mut egui::Ui, _stage: &mut Stage) {
         ui.horizontal_wrapped(|ui| {
             for (k, (_, name, _)) in self.jobs().iter().enumerate() {
                 if ui.selectable_label(self.job == k, format!("{} {name}", k + 1)).clicked() {
                     (self.job, self.chosen) = (k, Vec::new());
-                }
-            }
-        });
-        ui.horizontal(|ui| {
-            for (name, forwards) in [("Undo", false), ("Redo", true)] {
-                if ui.button(name).clicked() {
-                    stage.undo(forwards);
                 }
             }
         });
