@@ -11,20 +11,25 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A page has no disk. It has the files that the user has handed it, by name.
 #[cfg(target_arch = "wasm32")]
-static OFFERED: std::sync::Mutex<Vec<(String, Vec<u8>)>> = std::sync::Mutex::new(Vec::new());
+pub type Offered = std::sync::Arc<Vec<(String, Vec<u8>)>>;
+#[cfg(target_arch = "wasm32")]
+static OFFERED: Mutex<Option<Offered>> = Mutex::new(None);
 
 /// Makes these the files that [`read`] finds in a browser, and returns the ones before.
 #[cfg(target_arch = "wasm32")]
 #[doc(hidden)]
-pub fn offer(files: Vec<(String, Vec<u8>)>) -> Vec<(String, Vec<u8>)> {
-    OFFERED.lock().map(|mut offered| std::mem::replace(&mut *offered, files)).unwrap_or_default()
+pub fn offer(files: Offered) -> Offered {
+    OFFERED.lock().ok().and_then(|mut offered| offered.replace(files)).unwrap_or_default()
 }
 
 /// The contents of a file.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     #[cfg(target_arch = "wasm32")]
     if let Ok(offered) = OFFERED.lock() {
-        let file = offered.iter().find(|file| path.file_name() == Some(file.0.as_ref()));
+        let file = offered
+            .iter()
+            .flat_map(|all| all.iter())
+            .find(|file| path.file_name() == Some(file.0.as_ref()));
         let fix = "choose the scene and the files that it names together";
         let missing = || Error::new("this file was not given to the page", fix);
         return file.map(|file| file.1.clone()).ok_or_else(|| missing().in_file(path.display()));

@@ -2,6 +2,7 @@
 //!
 //! Every result carries a mark at a fixed place, so a file that merely mentions one is not ours.
 
+use crate::table::{CHANNELS, FIRST_CHANNELS};
 use crate::{Error, Result};
 use std::io::Read;
 use std::path::Path;
@@ -16,6 +17,9 @@ pub(crate) const IN_REPORT: &str = "data-constraint-labs-report";
 /// How every HTML file begins, up to its version.
 pub(crate) const HTML_START: &str = "<!DOCTYPE html>\n<html data-constraint-labs-format=";
 
+/// How many bytes of a file are searched for a mark.
+const READ: usize = 1 << 16;
+
 fn is_marked(start: &[u8]) -> bool {
     // A PNG's signature, its header and the length of the next chunk take 37 bytes.
     let chunk = start.get(37..).filter(|_| start.starts_with(b"\x89PNG"));
@@ -25,9 +29,14 @@ fn is_marked(start: &[u8]) -> bool {
     let csv = matches!(headings[0], "time_s" | "run") && headings.contains(&MARK);
     let numbers = headings[0] == "# time_s"
         && text.lines().nth(1).is_some_and(|line| line.starts_with(&format!("# {MARK} = ")));
+    // With thousands of particles, the mark is further on than what has been read.
+    let wide = start.len() == READ
+        && !text.contains('\n')
+        && headings.get(1..=FIRST_CHANNELS) == Some(&CHANNELS[..FIRST_CHANNELS]);
     let is_film = start.starts_with(b"GIF89a") || start.get(4..8) == Some(b"ftyp");
     png || csv
         || numbers
+        || wide
         || (is_film && text.contains(MARK))
         || text.starts_with(SVG_START)
         || text.starts_with(HTML_START)
@@ -36,7 +45,7 @@ fn is_marked(start: &[u8]) -> bool {
 /// The beginning of a file, where its marks are.
 fn start_of(path: &Path) -> Option<Vec<u8>> {
     let mut start = Vec::new();
-    std::fs::File::open(path).ok()?.take(1 << 16).read_to_end(&mut start).ok()?;
+    std::fs::File::open(path).ok()?.take(READ as u64).read_to_end(&mut start).ok()?;
     Some(start)
 }
 

@@ -223,7 +223,9 @@ impl Run {
         &self.method_changes
     }
 
-    pub(crate) fn events_to_come(&self) -> &[Event] {
+    /// The scene's own events that have not fired yet.
+    #[inline]
+    pub fn events_to_come(&self) -> &[Event] {
         &self.events[self.fired..]
     }
 

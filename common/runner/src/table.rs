@@ -51,6 +51,8 @@ pub struct Columns {
     pub numbers_only: bool,
     /// Whether several runs follow one another in it.
     pub variants: bool,
+    /// What was changed by hand on the way, such as "world.drag=0.1 from t = 2 s".
+    pub changed_later: Vec<String>,
 }
 
 impl Columns {
@@ -86,11 +88,12 @@ pub struct Table<W: Write> {
     /// Where this run has each particle of `columns`. A variant of another resolution may lack one.
     particles: Vec<Option<usize>>,
     /// The texts of the run's first row, which stand in the middle and at the end. Blank after it.
-    settings: [Vec<String>; 2],
+    middle: Vec<String>,
+    end: Vec<String>,
     cell: String,
 }
 
-fn settings(lab: &str, run: &Run) -> Vec<(&'static str, String)> {
+fn settings(lab: &str, run: &Run, changed_later: &[String]) -> Vec<(&'static str, String)> {
     let (scene, method) = (run.scene(), run.simulation().method());
     vec![
         (crate::outputs::MARK, FORMAT.to_string()),
@@ -106,7 +109,7 @@ fn settings(lab: &str, run: &Run) -> Vec<(&'static str, String)> {
         ("feedback_damping", format!("{:?}", method.feedback.damping)),
         ("zero_height_m", format!("{:?}", run.system().world.zero_height)),
         ("duration_s", format!("{:?}", scene.duration())),
-        ("changes", inert(&scene.changes().join("; "))),
+        ("changes", inert(&[&scene.changes(), changed_later].concat().join("; "))),
         ("code", run.simulation().code().into()),
         ("code_edited", run.runs_edited_step().to_string()),
         ("energy_scale_J", format!("{:?}", run.accounts().scale())),
@@ -130,8 +133,8 @@ impl<W: Write> Table<W> {
     /// A table in which no run has begun.
     pub fn with_columns(out: W, columns: Columns) -> Self {
         let out = csv::WriterBuilder::new().flexible(true).from_writer(out);
-        let (particles, settings, cell) = Default::default();
-        Self { out, columns, runs: 0, particles, settings, cell }
+        let (particles, middle, end, cell) = Default::default();
+        Self { out, columns, runs: 0, particles, middle, end, cell }
     }
 
     /// The rows that follow are those of `run`, which is at its start and is called `name`.
@@ -146,7 +149,7 @@ impl<W: Write> Table<W> {
         let mixed = mixed::in_words(changes.unwrap_or(&run.planned_method_changes()));
         let mut last = vec![("mixed", inert(&mixed))];
         last.extend(self.columns.variants.then(|| ("variant_name", inert(name))));
-        let settings = [settings(lab, run), last];
+        let settings = [settings(lab, run, &self.columns.changed_later), last];
         if self.runs == 0 {
             self.header(&settings)?;
         }
@@ -159,13 +162,14 @@ impl<W: Write> Table<W> {
                 self.out.write_record([comment.trim_end()]).map_err(unwrapped)?;
             }
         } else {
-            self.settings = settings.map(|some| some.into_iter().map(|one| one.1).collect());
+            [self.middle, self.end] =
+                settings.map(|some| some.into_iter().map(|one| one.1).collect());
         }
         Ok(())
     }
 
     fn header(&mut self, settings: &[Vec<(&str, String)>; 2]) -> io::Result<()> {
-        let Columns { particles, numbers_only, variants } = &self.columns;
+        let Columns { particles, numbers_only, variants, .. } = &self.columns;
         let vectors = |quantity: &'static str, unit: &'static str| {
             particles.iter().flat_map(move |name| {
                 let name = if *numbers_only { ascii(&inert(name)) } else { inert(name) };
@@ -190,7 +194,7 @@ impl<W: Write> Table<W> {
             [run.time()].into_iter().chain(Channel::ALL[..FIRST_CHANNELS].iter().map(value)),
         )?;
         self.vectors(&particles.x)?;
-        self.texts(0)?;
+        write_once(&mut self.out, &mut self.middle)?;
         self.numbers(Channel::CAUSES.iter().map(value))?;
         if !self.particles.is_empty() {
             self.vectors(&particles.v)?;
@@ -199,13 +203,8 @@ impl<W: Write> Table<W> {
         if self.columns.variants {
             self.out.write_field((self.runs - 1).to_string()).map_err(unwrapped)?;
         }
-        self.texts(1)?;
+        write_once(&mut self.out, &mut self.end)?;
         self.out.write_record(None::<&[u8]>).map_err(unwrapped)
-    }
-
-    fn texts(&mut self, k: usize) -> io::Result<()> {
-        let mut cells = self.settings[k].iter_mut().map(std::mem::take);
-        cells.try_for_each(|text| self.out.write_field(text)).map_err(unwrapped)
     }
 
     fn vectors(&mut self, all: &[Vec3]) -> io::Result<()> {
@@ -233,6 +232,11 @@ impl<W: Write> Table<W> {
     pub fn finish(self) -> io::Result<W> {
         self.out.into_inner().map_err(|fault| fault.into_error())
     }
+}
+
+/// Writes the `texts` and blanks them.
+fn write_once(out: &mut csv::Writer<impl Write>, texts: &mut [String]) -> io::Result<()> {
+    texts.iter_mut().try_for_each(|text| out.write_field(std::mem::take(text))).map_err(unwrapped)
 }
 
 /// The system's own error, so that a full disk is still known as one.

@@ -113,8 +113,10 @@ fn across_lanes(stage: &Stage, channel: Channel, y_label: &str) -> Figure {
         };
         curves.push(curve(name, &last.trace, LAST_RUN, true));
     }
-    curves
-        .extend(stage.ahead.as_ref().map(|ahead| curve("still to come".into(), &ahead.1, 0, true)));
+    if let Some(ahead) = &stage.ahead {
+        let name = if ahead.method.is_some() { "still to come" } else { "still to come: mixed" };
+        curves.push(curve(name.into(), &ahead.trace, 0, true));
+    }
     curves.iter_mut().for_each(|curve| curve.faint = true);
     for (k, lane) in session.lanes.iter().enumerate() {
         let mut name = match (session.lanes.len(), lane.run.method_changes()) {

@@ -89,6 +89,10 @@ pub(crate) fn obey(state: &mut State, request: Request) {
         }
         #[cfg(target_arch = "wasm32")]
         File(Purpose::Open) => crate::browser::ask_for_scene(),
+        #[cfg(target_arch = "wasm32")]
+        File(Purpose::Save) if state.has_typed_text => {
+            crate::browser::dom::element("get-scene").click()
+        }
         File(purpose) => choose_file(state, purpose, |_| {}),
         SaveThen(next) => choose_file(state, Purpose::Save, |chooser| {
             chooser.then = Some(next).filter(|next| *next != Next::Reload)

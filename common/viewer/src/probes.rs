@@ -31,13 +31,8 @@ pub(crate) struct Probes {
     pub strain: [Thinned; 2],
     /// The watched particle's position and velocity.
     pub phase: VecDeque<[Vec3; 2]>,
-    /// When the run started or was last touched by hand, and the system then.
+    /// When the run started or was last touched, and the system then.
     pub set_out: Option<Arc<(f64, System)>>,
-}
-
-fn set_out(run: &Run) -> Option<Arc<(f64, System)>> {
-    let is_small = run.system().cloth.is_none() && run.system().particles.len() <= MOST_EXACT;
-    is_small.then(|| Arc::new((run.time(), run.system().clone())))
 }
 
 fn has_multipliers(system: &System) -> bool {
@@ -54,16 +49,21 @@ impl Probes {
             watched: chosen.or(first_free).unwrap_or(0),
             is_chosen: chosen.is_some(),
             has_force: with_force || has_multipliers(system),
-            set_out: set_out(run),
             ..Self::default()
         };
+        probes.set_out_from(run);
         probes.sample(run);
         probes
     }
 
+    pub fn set_out_from(&mut self, run: &Run) {
+        let is_small = run.system().cloth.is_none() && run.system().particles.len() <= MOST_EXACT;
+        self.set_out = is_small.then(|| Arc::new((run.time(), run.system().clone())));
+    }
+
     /// `action` has just been done to `run`.
     pub fn notice(&mut self, run: &Run, action: &Action) {
-        self.set_out = set_out(run);
+        self.set_out_from(run);
         if let (Action::Grab(name, _), false) = (action, self.is_chosen)
             && let Some(particle) = run.names().find(name).ok().filter(|&i| i != self.watched)
         {

@@ -7,7 +7,7 @@ use crate::probes::Probes;
 use crate::trails::Trails;
 use physics::{Method, Vec3};
 use runner::numbers::short;
-use runner::scene::{Item, key};
+use runner::scene::key;
 use runner::{Action, Error, Event, Result, Run, Scene, Trace, Value};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -62,25 +62,27 @@ impl Setup {
 
     /// Sets keys from the start, in the ghosts too wherever they have them.
     pub fn with(mut self, changes: &[(String, Value)]) -> Result<Self> {
-        let varies = |variant: &Item, path: &str| {
-            variant.read(key::variant::SET).iter().flatten().any(|one| one.0 == path)
-        };
+        let before = self.scene.clone();
         for (path, value) in changes {
-            // A label such as "projection" tells the scene from its variants, and would now be false.
-            let variants = self.scene.items(key::variant::SECTION);
-            if variants.iter().any(|variant| varies(variant, path))
-                && self.scene.read(key::view::LABEL).is_some()
-                && self.scene.get(path).as_ref() != Some(value)
-            {
-                self.scene.set(key::view::LABEL.path, "")?;
-            }
             self.scene.set(path, value.clone())?;
+        }
+        if is_label_outdated(&before, &self.scene) {
+            self.scene.set(key::view::LABEL.path, "")?;
         }
         for (_, ghost) in &mut self.ghosts {
             *ghost = ghost.with_live_changes(changes).unwrap_or_else(|_| ghost.clone());
         }
         Ok(self)
     }
+}
+
+/// A label such as "μ = 0.6" tells a scene from its variants. It is false once a key that they set
+/// has changed.
+fn is_label_outdated(before: &Scene, now: &Scene) -> bool {
+    let variants = now.items(key::variant::SECTION).iter();
+    let mut varied = variants.flat_map(|variant| variant.read(key::variant::SET)).flatten();
+    now.read(key::view::LABEL).is_some()
+        && varied.any(|(path, _)| before.get(&path) != now.get(&path))
 }
 
 /// A clone shares its snapshots, and carries on by itself.
@@ -92,7 +94,7 @@ pub(crate) struct Session {
     /// What has been done by hand, and what is still to be done again.
     pub recorded: Vec<Event>,
     pub to_replay: VecDeque<Event>,
-    /// Goes up whenever the run's past is changed, or it is touched by hand.
+    /// Goes up whenever the run's past is changed, or it is touched by hand or by an event.
     pub disturbances: u64,
     /// Actions that wait for a slow variant to catch up.
     waiting: Vec<Action>,
@@ -165,6 +167,9 @@ impl Session {
         let (lanes, run) = (&self.lanes, &self.lanes[k].run);
         let others = lanes.iter().map(|lane| lane.run.simulation().method());
         let (mut name, code) = (lanes[k].name.clone(), run.simulation().code());
+        if k == 0 && is_label_outdated(self.scene(), run.scene()) {
+            name.clear();
+        }
         let is_mixed = !run.method_changes().is_empty();
         if name.is_empty() && !is_mixed {
             name = set_apart(run.simulation().method(), others);
@@ -188,9 +193,18 @@ impl Session {
         record
     }
 
-    /// The setup with the parameters that it has now.
-    pub fn today(&self) -> Setup {
-        self.recorded.iter().fold(self.setup.clone(), |setup, event| match &event.action {
+    /// The changes of parameters that are to be replayed later than `time`.
+    pub fn settings_after(&self, time: f64) -> impl Iterator<Item = &Event> {
+        let later = self.to_replay.iter().filter(move |event| event.time > time);
+        later.filter(|event| matches!(event.action, Action::Set(_)))
+    }
+
+    /// The setup with the parameters that it has at `time`, which is now or later.
+    pub fn setup_at(&self, time: f64) -> Setup {
+        let on_the_way = self.to_replay.iter().filter(|event| event.time <= time);
+        self.recorded.iter().chain(on_the_way).fold(self.setup.clone(), |setup, event| match &event
+            .action
+        {
             // The run took these changes, so the scene takes them.
             Action::Set(changes) => setup.clone().with(changes).unwrap_or(setup),
             _ => setup,
@@ -205,10 +219,14 @@ impl Session {
     }
 
     /// Does `action` to every run, at the same simulated time. The mouse takes over from what was
-    /// still to replay. A parameter takes over only from later changes of parameters.
+    /// still to replay. A parameter takes over only from later changes of itself.
     pub fn act(&mut self, action: Action) -> Result<()> {
-        if matches!(action, Action::Set(_)) {
-            self.to_replay.retain(|event| !matches!(event.action, Action::Set(_)));
+        if let Action::Set(new) = &action {
+            self.to_replay.retain_mut(|event| {
+                let Action::Set(later) = &mut event.action else { return true };
+                later.retain(|one| new.iter().all(|other| other.0 != one.0));
+                !later.is_empty()
+            });
         } else if !std::mem::take(&mut self.to_replay).is_empty()
             && self.run().system().mouse.grab.is_some()
         {
@@ -321,8 +339,13 @@ impl Session {
                 return Ok(false);
             }
             self.snapshot_if_due();
+            let to_come = self.run().events_to_come().len();
             self.lanes[0].step()?;
             let run = &self.lanes[0].run;
+            if run.events_to_come().len() < to_come {
+                self.disturbances += 1;
+                self.probes.set_out_from(run);
+            }
             self.probes.sample(run);
             watch(0, run);
             tired = out_of_time(run);

@@ -105,13 +105,20 @@ impl Stage {
 
     /// The scene at time zero, with the parameters that it has now.
     pub fn scene(&self) -> Scene {
-        self.session.today().scene
+        self.today().scene
+    }
+
+    fn today(&self) -> Setup {
+        self.session.setup_at(self.present())
     }
 
     /// What gets saved: the scene with the parameters and the look that it has now, from its start.
-    /// `by_mouse` adds what the mouse did as its events, and makes it last at least until now.
+    /// `by_mouse` adds what the mouse did as its events, and makes it last at least until now. After
+    /// a rewind, the changes of parameters that are still to come are events too.
     pub(crate) fn as_shown(&self, by_mouse: bool) -> Result<Scene> {
-        let (mut scene, record) = (self.scene(), self.session.by_mouse());
+        let (mut scene, mut record) = (self.scene(), self.session.by_mouse());
+        record.extend(self.session.settings_after(self.present()).cloned());
+        record.sort_by(|a, b| a.time.total_cmp(&b.time));
         self.look.write(&mut scene, self.usual_plot)?;
         if let Some(last) = record.last().filter(|_| by_mouse) {
             scene = scene.with_events(&record)?;

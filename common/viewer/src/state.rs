@@ -36,6 +36,9 @@ pub(crate) struct State {
     pub quit: bool,
     /// A lab in a frame of another page waits while it is scrolled away.
     pub is_out_of_sight: bool,
+    /// Whether the page's editor holds text that has not been run.
+    #[cfg(target_arch = "wasm32")]
+    pub has_typed_text: bool,
     /// The window has just written the scene's file itself, so that is no reason to reload it.
     pub just_saved: bool,
     last_frame: Option<Instant>,
@@ -75,6 +78,8 @@ impl State {
             cautioned: None,
             quit: false,
             is_out_of_sight: false,
+            #[cfg(target_arch = "wasm32")]
+            has_typed_text: false,
             just_saved: false,
             last_frame: None,
         };

@@ -216,3 +216,33 @@ fn after_a_rewind_the_exact_bead_is_as_far_off_as_it_was() {
     let wanted = (fresh.system().particles.x[0] - exact.system().particles.x[0]).norm();
     assert!(metres(before) > 0.0 && (metres(gap(&window)) / wanted - 1.0).abs() < 0.06, "{wanted}");
 }
+
+#[test]
+fn a_scenes_own_label_goes_once_it_is_false() {
+    let labelled = "particle = [{ position = [0, 0, 1] }]\nview.label = 'rough'
+        wall = [{ normal = [0, 0, 1], friction = 0.6 }]
+        variant = [{ name = 'smooth', set = { 'wall.0.friction' = 0 } }]";
+    let mut window = Window::open("springs", Some(labelled));
+    window.play(0.05);
+    window.fill("drag", "0.1");
+    assert!(window.paints("rough"));
+    window.fill("friction", "0.1");
+    assert!(!window.paints("rough"));
+    assert!(!window.save("saved.toml").text().contains("rough"));
+}
+
+#[test]
+fn the_exact_ghost_sets_out_again_after_an_event_of_the_scene() {
+    let scene = "wire = { x = 'u', range = [-9, 9] }\nbead = [{ name = 'a', u = 0, speed = 1 }]
+        view.exact = true\nevent = [{ time = 0.02, pin = 'a' }, { time = 0.04, unpin = 'a' }]";
+    let mut window = Window::open("bead", Some(scene));
+    window.play(0.6);
+    for _ in 0..2 {
+        let painted = window.painted();
+        let row = painted.iter().position(|text| text.0 == "from exact").unwrap();
+        let apart: f64 = painted[row + 1].0.trim_end_matches(" m").parse().unwrap();
+        assert!(apart < 1e-9, "{apart}");
+        window.drag(&[[1020.0, 150.0]]);
+        window.wait_for("the rewind", |window| !window.harness.state().is_seeking());
+    }
+}

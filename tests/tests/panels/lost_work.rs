@@ -139,3 +139,45 @@ fn a_formula_is_taken_when_its_field_is_left() {
     window.write_text("u^4");
     assert_eq!(window.save("typed.toml").table("wire").text("z"), Some("u^4"));
 }
+
+#[test]
+fn a_parameter_changed_later_survives_a_rewind_in_the_run_the_scene_and_the_data() {
+    let mut window = Window::open("linkage", Some(PENDULUM));
+    window.play(0.2);
+    window.fill("drag", "0.5");
+    window.play(0.1);
+    let end = window.stage().run().time();
+    window.drag(&[EARLY]);
+    let data = window.write("ctrl+D", "data.csv");
+    assert!(data.contains("world.drag=0.5 from t = "), "{}", &data[..2000]);
+    assert!(data.lines().last().unwrap().starts_with(&format!("{end:?},")));
+
+    window.fill("damping", "0.25");
+    let saved = window.save("rewound.toml");
+    let world = saved.table("world");
+    assert_eq!((world.number("damping"), world.number("drag")), (Some(0.25), Some(0.0)));
+    assert_eq!(events(&saved, "set"), 1);
+    window.play(end);
+    assert_eq!(window.stage().system().world.drag, 0.5);
+}
+
+#[test]
+fn whatever_drops_a_throw_says_so() {
+    for keys in ["b", "r", "PageDown"] {
+        let mut window = Window::open("linkage", Some(PENDULUM));
+        window.throw("a");
+        window.keys(keys);
+        assert!(window.shows("Undo brings"), "{keys}");
+    }
+}
+
+#[test]
+fn letting_go_after_a_divergence_is_recorded() {
+    let stiff = "particle = [{ name = 'a' }]\nworld.gravity = [0, 0, 0]\nmouse.stiffness = 1e12";
+    let mut window = Window::open("springs", Some(stiff));
+    window.harness.hover_at(window.place_of("a").into());
+    window.keys("Enter Up Space");
+    window.wait_for("the divergence", |window| window.stage().run().diverged());
+    window.keys("Enter");
+    assert_eq!(events(&window.save("diverged.toml"), "release"), 1);
+}

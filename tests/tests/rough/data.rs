@@ -99,3 +99,13 @@ fn an_animation_that_cannot_be_made_is_refused_before_any_drawing() {
         assert_eq!(desk.run(&format!("bead animate --out a.gif {flag}")).status.code(), Some(2));
     }
 }
+
+#[test]
+fn a_table_of_a_thousand_particles_is_known_as_our_own() {
+    let desk = Desk::new();
+    desk.save("a.toml", "cloth = { particles = [40, 40], model = 'springs' }\nrun.duration = 0");
+    for flag in ["", " --numbers-only", ""] {
+        let output = desk.run(&format!("cloth run a.toml --csv a.csv --particles all{flag}"));
+        assert!(output.status.success(), "{}", stderr(&output));
+    }
+}

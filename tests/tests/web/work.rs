@@ -57,6 +57,19 @@ fn the_editor_follows_the_scene_numbers_its_lines_and_keeps_what_is_typed() {
     browser.wait_for("title", "Done");
     browser.click("#undo");
     wait_for_text(&browser, "dt = 0.004");
+
+    // Typed text outlasts a change of scene, and does not replace that unasked.
+    browser.fill("#text", "title = 'Kept'\nparticle = [{}]");
+    browser.click("#redo");
+    browser.wait_for("title", "Done");
+    browser.ask("window.confirm = () => false");
+    browser.click("#copy-link");
+    browser.wait_for("fault", "the typed text and the scene differ");
+    browser.ask("window.confirm = () => true");
+    let link = copy_link(&browser);
+    browser.wait_for("title", "Kept");
+    assert!(link.ends_with(browser.ask("location.hash").as_str().unwrap()));
+    assert_ne!(browser.ask("location.hash"), "");
     browser.check_clean();
 }
 
@@ -106,6 +119,11 @@ fn the_page_opens_its_own_archive_and_names_a_report_after_its_scene() {
         (browser.ask("document.getElementById('get-report').hidden") == false).then_some(())
     })
     .unwrap();
+    choose(&browser, &[("other.toml", PENDULUM.as_bytes())]);
+    browser.wait_for("title", "other");
+    browser.click("#undo");
+    browser.click("#get-scene");
+    assert_eq!(browser.downloaded("hoop dt 0.001.zip").len(), archive.len());
     browser.click("#scene [value=hills]");
     browser.click("#get-report");
     assert!(browser.downloaded("hoop dt 0.001-report.zip").starts_with(b"PK"));

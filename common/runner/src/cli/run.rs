@@ -19,7 +19,8 @@ pub(super) struct RunArgs {
     /// Write only every Nth step to the CSV file, and the last
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     every: u64,
-    /// Whose position, velocity and constraint force it has: names with commas between, or all
+    /// Whose position, velocity and constraint force it has: names with commas between, or all.
+    /// The force leaves out a cloth's own links.
     /// [default: all, in a scene of up to 16]
     #[arg(long, value_name = "NAMES", requires = "csv")]
     particles: Option<String>,

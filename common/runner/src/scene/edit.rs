@@ -5,6 +5,7 @@ use super::keys::SECTIONS;
 use super::{Changes, Event, FORMAT, Scene, Value};
 use crate::{Error, Result, files};
 use std::path::Path;
+use std::sync::Arc;
 use toml_edit::{ArrayOfTables, DocumentMut, Item as Entry, Table, TableLike};
 
 impl Scene {
@@ -42,7 +43,11 @@ impl Scene {
         let mut document = self.document();
         change(&mut document);
         let scene = Self::from_text(self.name(), &document.to_string(), self.path.clone())?;
-        Ok(Self { held: self.held.clone(), ..scene.in_lab_of(self) })
+        // Where a list has lost an entry, the places in it mean something else now.
+        let is_whole =
+            |section: usize| scene.sections[section].len() >= self.sections[section].len();
+        let edits = self.edits.iter().copied().filter(|edit| is_whole(edit.section)).collect();
+        Ok(Self { held: self.held.clone(), edits: Arc::new(edits), ..scene.in_lab_of(self) })
     }
 
     /// The scene with one more entry in the list `section`.

@@ -48,7 +48,7 @@ pub(super) fn unpack(bytes: &[u8]) -> Result<Files> {
         room = room.checked_sub(size).ok_or_else(too_large)?;
         let entry = archive.get_entry(listed.wayfinder()).map_err(|_| damaged())?;
         let plain = match listed.compression_method() {
-            CompressionMethod::Store => Some(entry.data().to_vec()),
+            CompressionMethod::STORE => Some(entry.data().to_vec()),
             _ => {
                 miniz_oxide::inflate::decompress_to_vec_with_limit(entry.data(), size as usize).ok()
             }

@@ -84,7 +84,8 @@ fn options(ui: &mut Ui, chooser: &mut Chooser) {
     if *purpose == Purpose::Data {
         row(ui, "particles, or all", |ui| ui.text_edit_singleline(&mut chooser.particles))
             .on_hover_text(
-                "Each gets its position, velocity and constraint force. Put commas between names.",
+                "Each gets its position, velocity and constraint force, which leaves out a cloth's own \
+                 links. Put commas between names.",
             );
         ui.checkbox(&mut chooser.numbers_only, "numbers only, for numpy.loadtxt");
     }

@@ -19,6 +19,10 @@ impl Stage {
     /// Does `action` now, and records it.
     pub fn act(&mut self, action: Action) {
         if self.is_stuck() {
+            // Without this, a replay at a smaller step would hold on to the particle for ever.
+            if action == Action::Release {
+                self.session.to_replay.push_back(Event { time: self.run().time(), action });
+            }
             return;
         }
         let is_setting = matches!(action, Action::Set(_));
@@ -50,10 +54,10 @@ impl Stage {
     /// Sets several keys at once.
     pub fn set_all(&mut self, changes: Vec<(String, Value)>) {
         let any = |test: &dyn Fn(&str) -> bool| changes.iter().any(|one| test(&one.0));
-        // Folds that cost one model nothing hold a great deal of energy in another.
+        // A new cloth model needs a new start: folds that cost links nothing hold joules in springs.
         let needs_start = any(&|path| path == key::cloth::MODEL.path || !self.is_live(path))
             || any(&is_of_method) && !self.in_flight;
-        if !any(&|path| !ABOUT_THE_RUN.contains(&path)) {
+        if changes.iter().all(|one| ABOUT_THE_RUN.contains(&&*one.0)) {
             let is_taken = self.vary(self.session.setup.clone().with(&changes));
             if is_taken && any(&|path| path == key::world::ZERO_HEIGHT.path) {
                 (self.last_run, self.ahead) = (None, None);
@@ -75,7 +79,7 @@ impl Stage {
         let is_live = changes.iter().all(|one| self.is_live(&one.0));
         let record = if is_live { self.session.by_mouse() } else { Vec::new() };
         let was_stuck = self.is_stuck();
-        if self.start_again(self.session.today().with(changes), record, Unsaved::Settings) {
+        if self.start_again(self.today().with(changes), record, Unsaved::Settings) {
             self.playing |= was_stuck;
         }
     }
@@ -83,7 +87,7 @@ impl Stage {
     /// Starts again on an edited scene, as one step that can be undone. If the scene is refused,
     /// the window says why and keeps the one that it has. Returns whether it was taken.
     pub fn edit(&mut self, edited: Result<Scene>) -> bool {
-        let setup = edited.map(|scene| Setup { scene, ..self.session.today() });
+        let setup = edited.map(|scene| Setup { scene, ..self.today() });
         self.start_again(setup, Vec::new(), Unsaved::Edits)
     }
 
@@ -101,7 +105,7 @@ impl Stage {
     /// Starts again with today's parameters, and this record.
     pub(crate) fn replay(&mut self, record: Vec<Event>) {
         if record != self.session.record() {
-            self.start_again(Ok(self.session.today()), record, Unsaved::Nothing);
+            self.start_again(Ok(self.today()), record, Unsaved::Nothing);
         } else {
             // Nothing is lost, so there is nothing to undo.
             let last = self.as_faint();
@@ -114,8 +118,12 @@ impl Stage {
         let before = self.before_edit();
         // A dragged slider starts many runs. The faint curve is the one from before the drag.
         let last = before.as_ref().and_then(|_| self.as_faint());
+        let drops_mouse = record.is_empty() && !self.session.by_mouse().is_empty();
         let taken = self.report(setup).is_some_and(|setup| self.restart(setup, record));
         if taken {
+            if drops_mouse {
+                self.say("This run is without what was done by hand. Undo brings that back.");
+            }
             self.history.remember(before);
             self.unsaved.raise(unsaved);
             (self.last_run, self.ahead) = (last.or(self.last_run.take()), None);
@@ -146,23 +154,28 @@ impl Stage {
 
     /// Shows another scene. If it is refused, the window says why and the old one keeps running.
     pub(crate) fn open(&mut self, scene: Result<Scene>) -> bool {
-        let had_settings = self.unsaved == Unsaved::Settings;
+        let had_changes = self.has_changes();
         let setup = scene.map(|scene| Setup::of(scene, Vec::new()));
         let taken = self.start_again(setup, Vec::new(), Unsaved::Nothing);
         if taken {
             self.look = Look::of(self.session.scene(), self.usual_plot);
             (self.playing, self.last_run, self.unsaved) = (true, None, Unsaved::Nothing);
             self.frame();
-            if had_settings {
+            if had_changes {
                 self.say("Undo brings back the last scene, with your changes to it.");
             }
         }
         taken
     }
 
+    fn has_changes(&self) -> bool {
+        self.unsaved == Unsaved::Settings || !self.session.by_mouse().is_empty()
+    }
+
     /// Takes up the scene's file again after an edit, and keeps the camera where it is.
     pub(crate) fn reload(&mut self) {
         let (old, was_stuck) = (self.session.setup.clone(), self.is_stuck());
+        let undo = if self.has_changes() { " Undo brings back your changes here." } else { "" };
         let setup = old.scene.reopened().map(|scene| Setup { scene, ..old.clone() });
         if self.start_again(setup, Vec::new(), Unsaved::Nothing) {
             let look = Look::of(self.session.scene(), self.usual_plot);
@@ -173,7 +186,7 @@ impl Stage {
             self.frame();
             self.needs_framing = !(0.7..1.4).contains(&(self.room.size() / size));
             (self.unsaved, self.playing) = (Unsaved::Nothing, self.playing || was_stuck);
-            self.say(format!("Reloaded {}.", old.scene.name()));
+            self.say(format!("Reloaded {}.{undo}", old.scene.name()));
         }
     }
 }

@@ -13,9 +13,9 @@ const MOST: usize = 200;
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(crate) enum Unsaved {
     Nothing,
-    /// Parameters or variants. Another scene opens with no question, as Undo brings them back.
+    /// Parameters, variants or a title. Another scene opens with no question, as Undo brings them back.
     Settings,
-    /// What has been built, reshaped or typed.
+    /// What has been built, reshaped, or typed as a whole scene.
     Edits,
 }
 
@@ -25,6 +25,9 @@ pub(super) struct Moment {
     time: f64,
     look: Look,
     unsaved: Unsaved,
+    /// The files that the page had for this scene, if it has been given others since.
+    #[cfg(target_arch = "wasm32")]
+    files: Option<runner::files::Offered>,
 }
 
 #[derive(Default)]
@@ -42,6 +45,14 @@ impl History {
         self.undo.drain(..self.undo.len().saturating_sub(MOST));
         self.redo.clear();
         self.is_editing = true;
+    }
+
+    /// The last edit took these files from the page.
+    #[cfg(target_arch = "wasm32")]
+    pub fn had_files(&mut self, files: runner::files::Offered) {
+        if let Some(moment) = self.undo.back_mut() {
+            moment.files = Some(files);
+        }
     }
 
     /// The scene called `name` has been saved. Its other moments differ from that file, and `moved`
@@ -69,7 +80,15 @@ impl Stage {
 
     fn moment(&self) -> Moment {
         let (setup, record) = (self.session.setup.clone(), self.session.record());
-        Moment { setup, record, time: self.present(), look: self.look, unsaved: self.unsaved }
+        Moment {
+            setup,
+            record,
+            time: self.present(),
+            look: self.look,
+            unsaved: self.unsaved,
+            #[cfg(target_arch = "wasm32")]
+            files: None,
+        }
     }
 
     /// The moment to come back to, unless the edit under way has one already.
@@ -83,9 +102,12 @@ impl Stage {
         let History { undo, redo, is_editing } = &mut self.history;
         let (from, to, verb) = if forwards { (redo, undo, "redo") } else { (undo, redo, "undo") };
         *is_editing = false;
-        let Some(Moment { setup, record, time, look, unsaved }) = from.pop_back() else {
+        let Some(then) = from.pop_back() else {
             return self.say(format!("There is nothing to {verb}."));
         };
+        #[cfg(target_arch = "wasm32")]
+        let now = Moment { files: then.files.map(runner::files::offer), ..now };
+        let Moment { setup, record, time, look, unsaved, .. } = then;
         to.push_back(now);
         let own = &self.session.setup;
         let is_other_scene = setup.scene.name() != own.scene.name();

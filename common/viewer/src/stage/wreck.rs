@@ -2,6 +2,7 @@
 
 use crate::framing::Room;
 use crate::session::Session;
+use physics::Vec3;
 use runner::scene::key;
 use runner::{Action, Divergence, Run};
 use std::collections::VecDeque;
@@ -17,8 +18,11 @@ impl Wreck {
     /// It finds those steps by replaying from the last snapshot that was in sight.
     pub(super) fn of(session: &Session, room: &Room, why: Divergence) -> Self {
         let (centre, reach) = ((room.low + room.high) / 2.0, 0.8 * room.size());
+        // While the energy is sound, whatever is out of sight has only fallen or been thrown there.
         let is_in_sight = |run: &Run| {
-            !run.diverged() && run.system().particles.x.iter().all(|x| (x - centre).amax() < reach)
+            let is_sound = run.accounts().error() < run.accounts().scale();
+            let is_near = |x: &Vec3| (x - centre).amax() < reach;
+            !run.diverged() && (is_sound || run.system().particles.x.iter().all(is_near))
         };
         let particles: usize =
             session.lanes.iter().map(|lane| lane.run.system().particles.len()).sum();
@@ -30,13 +34,20 @@ impl Wreck {
         let dt = |session: &Session| session.run().simulation().method().dt;
         let runs =
             |session: &Session| Vec::from_iter(session.lanes.iter().map(|lane| lane.run.clone()));
+        let goes_on = |replay: &mut Session| {
+            replay.run().time() < session.run().time()
+                && replay.advance(replay.run().time() + dt(replay), f64::INFINITY).is_ok()
+                && is_in_sight(replay.run())
+        };
+        // Copying every step would be slow, so a first replay only finds when it leaves.
         let seen = session.past().rfind(|run| is_in_sight(run)).map_or(0.0, Run::time);
-        let mut replay = session.replay_from(seen - most as f64 * dt(session));
+        let mut replay = session.replay_from(seen);
+        while goes_on(&mut replay) {}
+        let from = replay.run().time() - (most + 1) as f64 * dt(&replay);
+        replay = session.replay_from(from);
+        let _ = replay.advance(from, f64::INFINITY);
         let mut last = runs(&replay);
-        while replay.run().time() < session.run().time()
-            && replay.advance(replay.run().time() + dt(&replay), f64::INFINITY).is_ok()
-            && is_in_sight(replay.run())
-        {
+        while goes_on(&mut replay) {
             keep(std::mem::replace(&mut last, runs(&replay)));
         }
         keep(last.clone());

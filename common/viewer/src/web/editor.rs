@@ -2,14 +2,15 @@
 
 use crate::Stage;
 use crate::browser::dom;
-use crate::stage::Unsaved;
 
 #[derive(Default)]
 pub struct Editor {
     /// What the field was last given.
     given: String,
-    /// The name of the scene that this came from, and the stage's count of disturbances then.
-    source: Option<(String, u64)>,
+    /// The scene's own text then. A field gives its text back with other line endings.
+    original: String,
+    /// The stage's count of disturbances then.
+    filled_at: Option<u64>,
 }
 
 impl Editor {
@@ -20,20 +21,21 @@ impl Editor {
 
     /// What has been typed is now the scene, or is given up.
     pub fn let_go(&mut self) {
-        (self.given, self.source) = (dom::value("text"), None);
+        (self.given, self.filled_at) = (dom::value("text"), None);
     }
 
-    pub fn refresh(&mut self, stage: &mut Stage) {
-        let now = Some((stage.session.scene().name().into(), stage.disturbances()));
-        // Nobody gets to another scene without being asked about what they have typed.
-        if self.source.as_ref().zip(now.as_ref()).is_some_and(|(then, now)| then.0 != now.0) {
-            self.let_go();
-        }
-        if self.typed().is_some() {
-            stage.unsaved = Unsaved::Edits;
-        } else if self.source != now && dom::element("editor").has_attribute("open") {
-            dom::set_value("text", &stage.scene().text());
-            (self.given, self.source) = (dom::value("text"), now);
+    /// Whether the scene has been changed in some other way since the field was filled.
+    pub fn is_behind(&self, stage: &Stage) -> bool {
+        self.filled_at.is_some() && stage.scene().text() != self.original
+    }
+
+    pub fn refresh(&mut self, stage: &Stage) {
+        let now = Some(stage.disturbances());
+        let is_open = dom::element("editor").has_attribute("open");
+        if is_open && self.filled_at != now && self.typed().is_none() {
+            self.original = stage.scene().text();
+            dom::set_value("text", &self.original);
+            (self.given, self.filled_at) = (dom::value("text"), now);
         }
         let numbers = (1..=dom::value("text").split('\n').count()).map(|k| format!("{k}\n"));
         dom::set_text("lines", &numbers.collect::<String>());

@@ -22,15 +22,15 @@ impl Page {
     /// Whether the scene may be replaced, after asking if that would lose work.
     pub(super) fn may_leave(&self) -> bool {
         let question = "This scene has edits that are not saved. Discard them?";
-        self.state.stage.unsaved < Unsaved::Edits
+        self.state.stage.unsaved < Unsaved::Edits && self.editor.typed().is_none()
             || dom::window().confirm_with_message(question) == Ok(true)
     }
 
     pub(super) fn open_files(&mut self, files: Result<Files>) {
-        if let Some(files) = self.state.stage.report(files).filter(|_| self.may_leave()) {
-            if self.open_own(files) {
-                self.editor.let_go();
-            }
+        if let Some(files) = self.state.stage.report(files).filter(|_| self.may_leave())
+            && self.open_own(files)
+        {
+            self.editor.let_go();
         }
     }
 
@@ -60,23 +60,27 @@ impl Page {
     fn open(&mut self, mut files: Files, show: fn(&mut State, &Path)) -> bool {
         let path = PathBuf::from(format!("{}.toml", Purpose::Save.name_for(&files[0].0)));
         files[0].0 = name_of(&path);
-        let before = runner::files::offer(files);
+        let before = runner::files::offer(files.into());
         crate::filming::stop(&mut self.state);
         (self.state.stage.message, self.state.stage.history.is_editing) = (None, false);
         show(&mut self.state, &path);
         let refused = matches!(self.state.stage.message, Some(Message::Fault(_)));
         if refused {
             runner::files::offer(before);
+        } else {
+            self.state.stage.history.had_files(before);
         }
         !refused
     }
 
     pub(super) fn follow_address(&mut self) {
         let target = self.state.stage.report(link::decode(&dom::fragment())).flatten();
-        match target.filter(|_| self.may_leave()) {
-            Some(Target::BuiltIn(name)) => self.open_built_in(&name),
-            Some(Target::Files(files)) => self.open_linked(files),
-            None => {}
+        if let Some(target) = target.filter(|_| self.may_leave()) {
+            match target {
+                Target::BuiltIn(name) => self.open_built_in(&name),
+                Target::Files(files) => self.open_linked(files),
+            }
+            self.editor.let_go();
         }
         self.addressed = self.state.stage.session.scene().name().into();
     }
@@ -99,6 +103,7 @@ impl Page {
         let address = dom::set_fragment(&link::encode(&bundle(&scene, &self.file_name(".toml"))?)?);
         // The address now holds the scene, so leaving the page no longer loses it.
         self.state.stage.unsaved = Unsaved::Nothing;
+        self.addressed = scene.name().into();
         dom::set_value("link", &address);
         dom::show("last-link", true);
         dom::set_text("status", "Copying the link.");

@@ -1,6 +1,7 @@
 //! A lab in a browser: the window on a canvas, with plain HTML controls beneath.
 //! The elements that this module looks for are in `labs/web/page/lab.html`.
 
+mod by_hand;
 mod controls;
 mod editor;
 mod events;
@@ -87,7 +88,11 @@ async fn run(lab: Lab, tools: Box<dyn Tools>) -> Result<()> {
             }
             page.state.follow();
         }
-        events::guard_unsaved(page.state.stage.unsaved > Unsaved::Nothing);
+        if touched {
+            page.state.has_typed_text = page.editor.typed().is_some();
+        }
+        let has_edits = page.state.stage.unsaved > Unsaved::Nothing;
+        events::guard_unsaved(has_edits || page.state.has_typed_text);
         page.tend(window.is_none());
     }
     let _ = dom::window().location().assign("index.html");

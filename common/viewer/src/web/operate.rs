@@ -1,5 +1,6 @@
 //! What each of the page's buttons, lists and forms does.
 
+use super::by_hand;
 use super::controls::typed;
 use super::page::Page;
 use crate::Plot;
@@ -12,7 +13,7 @@ use crate::stage::{Message, Unsaved};
 use runner::input::formula;
 use runner::scene::key;
 use runner::scene::keys::Kind;
-use runner::{Action, Error, Result, Value};
+use runner::{Error, Result, Run, Value};
 
 impl Page {
     /// Does what the button, list or form called `id` is for.
@@ -38,7 +39,7 @@ impl Page {
             "alone" => Request::ClearVariants,
             "to-end" => Request::ToEnd,
             "in-flight" => Request::InFlight(dom::is_checked(id)),
-            "watch" => Request::Watch(particle()),
+            "watch" => Request::Watch(by_hand::particle()),
             "integrator" | "solver" => Request::set(&format!("run.{id}"), &*dom::value(id)),
             "speed-form" => {
                 Request::Speed(self.taken("speed", formula::constant)? / self.state.speed)
@@ -53,10 +54,15 @@ impl Page {
             }
             "key" => return self.taken("value", |_| Ok(())),
             "key-form" => return self.set_parameter(),
-            "pull-form" | "release" | "pin" | "unpin" | "cut-form" => return self.by_hand(id),
+            "pull-form" | "release" | "pin" | "unpin" | "cut-form" => {
+                let reply = by_hand::act(&mut state.stage, id)?;
+                state.stage.message.get_or_insert(Message::Note(reply));
+                return Ok(());
+            }
             "to-text" => {
                 dom::element("ready").scroll_into_view();
-                return Ok(drop(dom::element("title").focus()));
+                let _ = dom::element("title").focus();
+                return Ok(());
             }
             _ => return self.operate_on_files(id),
         };
@@ -81,62 +87,39 @@ impl Page {
         Ok(())
     }
 
-    /// With no view to see it in, each action gets a reply.
-    fn by_hand(&mut self, id: &str) -> Result<()> {
-        let (stage, name) = (&mut self.state.stage, particle());
-        if stage.is_stuck() {
-            return Err(Error::new("this run has stopped for good", "press Reset first"));
-        }
-        let whole = |system: &physics::System| {
-            let springs = system.springs.iter().filter(|spring| !spring.cut).count();
-            system.whole_rods().count()
-                + springs
-                + system.cloth.as_ref().map_or(0, |cloth| cloth.link_count())
-        };
-        let (before, is_held) = (whole(stage.system()), stage.system().mouse.grab.is_some());
-        let is_pinned =
-            stage.run().names().find(&name).map(|i| stage.system().particles.is_pinned(i));
-        let (action, mut reply) = match id {
-            "pull-form" => (
-                Action::Grab(name.clone(), point(&dom::value("target"))?),
-                format!("Pulling {name}."),
-            ),
-            "release" if !is_held => return Ok(stage.say("Nothing is being pulled.")),
-            "release" => (Action::Release, "Let go.".into()),
-            "pin" if is_pinned.clone()? => {
-                return Ok(stage.say(format!("{name} is pinned already.")));
-            }
-            "pin" => (Action::Pin(name.clone()), format!("Pinned {name}.")),
-            "unpin" if !is_pinned? => return Ok(stage.say(format!("{name} is not pinned."))),
-            "unpin" => (Action::Unpin(name.clone()), format!("Freed {name}.")),
-            _ => {
-                let path = vec![point(&dom::value("cut-from"))?, point(&dom::value("cut-to"))?];
-                (Action::Cut(path, physics::Vec3::y()), "The cut crossed nothing.".into())
-            }
-        };
-        stage.act(action);
-        if let count @ 1.. = before.saturating_sub(whole(stage.system())) {
-            reply = format!("Cut {count} of {before} links, springs and rods.");
-        }
-        stage.message.get_or_insert(Message::Note(reply));
-        Ok(())
-    }
-
     /// Runs the scene's text, and sets any value that has been typed, so that no file or link misses them.
     fn take_up_typing(&mut self) -> Result<()> {
         let forms = self.controls.typed_in();
         if let Some(text) = self.editor.typed() {
-            let mut files = browser::bundle(&self.state.stage.scene(), &self.file_name(".toml"))?;
-            files[0].1 = text.into();
-            if self.open_own(files) {
-                self.editor.let_go();
-                self.state.stage.unsaved = Unsaved::Edits;
-            }
+            self.run_text(text)?;
         }
         forms
             .into_iter()
             .try_for_each(|form| self.fault().and_then(|()| self.try_to_operate(form)))?;
         self.fault()
+    }
+
+    /// Makes `text` the scene. What was done by hand is replayed, if the new scene can take it.
+    fn run_text(&mut self, text: String) -> Result<()> {
+        let question = "The scene has changed since you began to type. Run your text in its place?";
+        if self.editor.is_behind(&self.state.stage)
+            && dom::window().confirm_with_message(question) != Ok(true)
+        {
+            let fix = "press \"Run this text\" or \"Discard what I have typed\"";
+            return Err(Error::new("the typed text and the scene differ", fix));
+        }
+        let by_mouse = self.state.stage.session.by_mouse();
+        let mut files = browser::bundle(&self.state.stage.scene(), &self.file_name(".toml"))?;
+        files[0].1 = text.into();
+        if self.open_own(files) {
+            self.editor.let_go();
+            let stage = &mut self.state.stage;
+            if stage.scene().with_events(&by_mouse).and_then(|all| Run::new(&all)).is_ok() {
+                stage.replay(by_mouse);
+            }
+            stage.unsaved = Unsaved::Edits;
+        }
+        Ok(())
     }
 
     fn fault(&self) -> Result<()> {
@@ -196,17 +179,5 @@ impl Page {
         }
         chooser.shoot.animation.view_only |= dom::is_checked("view-only");
         use_file(&mut self.state, &chooser, &path)
-    }
-}
-
-fn particle() -> String {
-    dom::value("particle").trim().into()
-}
-
-fn point(text: &str) -> Result<physics::Vec3> {
-    let parts = text.trim().trim_matches(['[', ']']).split(',').map(formula::constant);
-    match parts.collect::<Result<Vec<f64>>>().as_deref() {
-        Ok(&[x, y, z]) if [x, y, z].iter().all(|part| part.abs() <= 1e6) => Ok([x, y, z].into()),
-        _ => Err(Error::new("this is not a point", "write x, y and z in metres, as in 1, 0, 0.5")),
     }
 }

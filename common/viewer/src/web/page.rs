@@ -43,7 +43,7 @@ impl Page {
         }
         if self.summary.refresh(&self.state, with_plot) {
             self.controls.refresh(&self.state);
-            self.editor.refresh(&mut self.state.stage);
+            self.editor.refresh(&self.state.stage);
         }
     }
 }
