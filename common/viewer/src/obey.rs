@@ -29,7 +29,10 @@ pub(crate) fn obey(state: &mut State, request: Request) {
         Play if stage.playing => obey(state, Pause),
         Play => stage.playing = true,
         Pause => (stage.playing, stage.seeking, stage.clock) = (false, false, stage.run().time()),
-        Step => obey(state, Seek(state.stage.run().time() + method.dt)),
+        Step => {
+            stage.seek(stage.run().time() + method.dt);
+            stage.playing = false;
+        }
         Reset => {
             stage.playing |= stage.is_stuck();
             stage.reset();

@@ -51,11 +51,8 @@ fn a_change_in_flight_is_marked_and_every_label_says_mixed() {
     let time = window.stage().run().time();
     window.play(0.1);
     assert_eq!(window.stage().run().method_changes()[0].time, time);
-    assert!(
-        window.shows("Mixed run")
-            && window.paints("total, mixed run")
-            && window.paints(" dt = 0.002 ")
-    );
+    assert!(window.shows("Mixed run") && window.paints("total, mixed run"));
+    assert_eq!(window.painted().iter().filter(|text| text.0 == "dt = 0.002").count(), 3);
     let plot = window.write("ctrl+E", "plot.svg");
     assert!(
         plot.contains("mixed: rk4, multiplier, dt = 0.001 s, then dt = 0.002 from t ="),

@@ -88,7 +88,9 @@ fn scenes_of(lab: &str) -> Vec<Scene> {
             scene
         })
     };
-    all.filter(|scene| on("lab", scene).is_ok()).flat_map(under).collect()
+    let moves =
+        |scene: &Scene| on("lab", scene).is_ok_and(|run| !run.system().particles.is_empty());
+    all.filter(moves).flat_map(under).collect()
 }
 
 /// A cloth flutters and buckles, which soon makes much of rounding. So it gets fewer steps.

@@ -207,6 +207,9 @@ impl Browser {
 
     /// Clicks, and lets the lab see it.
     pub fn click(&self, selector: &str) {
+        // The driver takes a button that is under the bar of replies to be in sight.
+        let element = format!("document.querySelector({})", json!(selector));
+        self.ask(&format!("{element}.scrollIntoView({{ block: 'nearest' }})"));
         self.post(&format!("{}/click", self.find(selector)), json!({}));
         self.frames(2);
     }
@@ -253,7 +256,10 @@ impl Browser {
     pub fn downloaded(&self, name: &str) -> Vec<u8> {
         let path = self.folder.path().join(name);
         let bytes = eventually(|| std::fs::read(&path).ok().filter(|bytes| !bytes.is_empty()));
-        let bytes = bytes.unwrap_or_else(|| panic!("no {name}. {}", self.text("fault")));
+        let bytes = bytes.unwrap_or_else(|| {
+            self.screenshot("failure");
+            panic!("no {name}. {} {}", self.text("status"), self.text("fault"))
+        });
         std::fs::remove_file(path).unwrap();
         bytes
     }

@@ -13,6 +13,17 @@ fn download(browser: &Browser, button: &str, name: &str) -> String {
     String::from_utf8(browser.downloaded(name)).unwrap()
 }
 
+/// With no GPU a frame takes many seconds, so this waits for one frame at a time.
+fn record(browser: &Browser, button: &str, name: &str) -> Vec<u8> {
+    browser.click(button);
+    let shown = || (browser.text("status"), browser.text("summary"));
+    let mut last = shown();
+    while last.0.starts_with("Recording") {
+        last = eventually(|| Some(shown()).filter(|now| *now != last)).expect("the next frame");
+    }
+    browser.downloaded(name)
+}
+
 #[track_caller]
 fn wait_for_text(browser: &Browser, words: &str) {
     eventually(|| value(browser, "text").contains(words).then_some(())).expect(words);
@@ -185,12 +196,10 @@ fn a_run_is_recorded_as_a_gif_as_frames_and_as_a_picture() {
         browser.wait_for("title", "swing");
         browser.click("#to-end");
         browser.wait_for("status", "Paused at t = 0.12 s");
-        browser.click("#get-gif");
-        let gif = browser.downloaded("swing.gif");
+        let gif = record(&browser, "#get-gif", "swing.gif");
         let frames = gif::DecodeOptions::new().read_info(&gif[..]).unwrap().into_iter();
         assert_eq!(frames.map(|frame| frame.unwrap().delay).collect::<Vec<_>>(), [4; 3]);
-        browser.click("#get-frames");
-        let archive = browser.downloaded("swing-frames.zip");
+        let archive = record(&browser, "#get-frames", "swing-frames.zip");
         assert!(archive.windows(15).any(|name| name == b"frame-00002.png"));
         browser.click("#get-picture");
         let picture = Picture::of(&browser.downloaded("swing-view.png"));

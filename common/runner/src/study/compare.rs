@@ -41,7 +41,7 @@ impl Comparison {
     /// The runs, overlaid.
     pub fn report(&self, options: &Options) -> Report {
         // Each file is named once, by its first run.
-        let files = self.runs.iter().filter(|run| matches!(&*run.1.text(VARIANT), "" | "0"));
+        let files = self.runs.iter().filter(|run| matches!(run.1.text(VARIANT), "" | "0"));
         let names = files.map(|run| lists::path_argument(&run.0));
         let words = [options.lab.clone(), "compare".into()].into_iter().chain(names).collect();
         let command = lists::with_options(words, options);
