@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod edited;
+pub mod heap;
 pub mod manual;
 
 use runner::{Lab, Run, Scene, Value};

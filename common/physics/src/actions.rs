@@ -4,10 +4,10 @@
 use crate::{Flow, Grab, Method, Refusal, Simulation, Stroke, System, Vec3};
 
 impl Simulation {
-    /// Takes hold of `particle` with the mouse, which is at `target`.
+    /// Takes hold of `particle` with the mouse, which is at `target`. A driven one cannot be held.
     pub fn grab(&mut self, particle: usize, target: Vec3) {
         self.release();
-        if particle < self.system.particles.len() {
+        if particle < self.system.particles.len() && !self.system.is_driven(particle) {
             self.system.mouse.grab = Some(Grab { particle, target });
         }
     }
@@ -40,13 +40,15 @@ impl Simulation {
         let (system, rigid) = (&mut *self.system, &mut self.work.rigid);
         rigid.note(system, &mut self.drift);
         system.particles.pin(particle);
+        system.leave_path(particle);
         rigid.jolt(system, &self.drift);
     }
 
-    /// Frees `particle`.
+    /// Frees `particle`. A driven one flies on at the velocity that it has.
     pub fn unpin(&mut self, particle: usize) {
         if particle < self.system.particles.len() && self.system.particles.is_pinned(particle) {
             self.system.particles.unpin(particle);
+            self.system.leave_path(particle);
             if self.rewire().is_err() {
                 // Free, it would couple more constraints than can be solved together.
                 self.system.particles.pin(particle);
@@ -103,6 +105,9 @@ impl Simulation {
         system.particles.x.clone_from(&old.particles.x);
         system.particles.v.clone_from(&old.particles.v);
         system.mouse.grab = old.mouse.grab;
+        system.paths.iter_mut().for_each(|path| path.is_left = !old.is_driven(path.particle));
+        system.move_on(0.0, old.time);
+        system.follow_paths();
         system.rods.iter_mut().zip(&old.rods).for_each(|(new, old)| new.cut = old.cut);
         system.springs.iter_mut().zip(&old.springs).for_each(|(new, old)| new.cut = old.cut);
         for (new, old) in system.obstacles.iter_mut().zip(&old.obstacles) {

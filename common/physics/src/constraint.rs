@@ -3,7 +3,7 @@
 //! Springs and all five solvers are written against this one trait, so a new constraint works with
 //! each of them.
 
-use crate::Vec3;
+use crate::{State, Vec3};
 use std::sync::Arc;
 
 /// The most particles that one constraint can join.
@@ -43,6 +43,24 @@ pub trait Constraint: Send + Sync {
             j.iter().zip(v).map(|(j, v)| j.dot(v)).sum::<f64>()
         };
         (c_dot_at(h) - c_dot_at(-h)) / (2.0 * h)
+    }
+
+    /// Whether C depends on the time too. If it does, write the next two methods as well. Only a
+    /// hard constraint may, and the work that it does counts as put in.
+    fn moves(&self) -> bool {
+        false
+    }
+
+    /// `evaluate` at this `time`. Returns C and ∂C/∂t, so that Ċ = J v + ∂C/∂t.
+    #[inline(always)]
+    fn evaluate_at(&self, row: usize, _time: f64, q: &[Vec3], j: &mut [Vec3]) -> [f64; 2] {
+        [self.evaluate(row, q, j), 0.0]
+    }
+
+    /// `j_dot_v` at this `time`: all of C̈ but J a.
+    #[inline(always)]
+    fn j_dot_v_at(&self, row: usize, _time: f64, q: &[Vec3], v: &[Vec3]) -> f64 {
+        self.j_dot_v(row, q, v)
     }
 }
 
@@ -88,6 +106,9 @@ pub(crate) fn gather(particles: &[usize], all: &[Vec3]) -> Local {
 pub struct Row<'a> {
     /// C.
     pub c: f64,
+    /// ∂C/∂t.
+    pub(crate) rate: f64,
+    time: f64,
     pub(crate) particles: &'a [usize],
     pub(crate) j: Local,
     constraint: &'a dyn Constraint,
@@ -97,17 +118,27 @@ pub struct Row<'a> {
 impl<'a> Row<'a> {
     /// Evaluates row `index` of `constraint` at the positions `x` of all the particles.
     #[inline(always)]
-    pub(crate) fn of(constraint: &'a dyn Constraint, index: usize, x: &[Vec3]) -> Self {
+    pub(crate) fn of(constraint: &'a dyn Constraint, index: usize, x: &[Vec3], time: f64) -> Self {
         let particles = constraint.particles();
         let (q, mut j, n) = (gather(particles, x), Local::default(), particles.len());
-        let c = constraint.evaluate(index, &q[..n], &mut j[..n]);
-        Self { c, particles, j, constraint, index }
+        let [c, rate] = constraint.evaluate_at(index, time, &q[..n], &mut j[..n]);
+        Self { c, rate, time, particles, j, constraint, index }
     }
 
-    /// Each row of `constraint`, at the positions `x` of all the particles.
+    /// Each row of a `constraint` that does not move, at the positions `x` of all the particles.
     #[inline(always)]
     pub fn all(constraint: &'a dyn Constraint, x: &[Vec3]) -> impl Iterator<Item = Self> {
-        (0..constraint.rows()).map(move |index| Self::of(constraint, index, x))
+        Self::all_at(constraint, x, 0.0)
+    }
+
+    /// Each row of any `constraint`, at this `time`.
+    #[inline(always)]
+    pub fn all_at(
+        constraint: &'a dyn Constraint,
+        x: &[Vec3],
+        time: f64,
+    ) -> impl Iterator<Item = Self> {
+        (0..constraint.rows()).map(move |index| Self::of(constraint, index, x, time))
     }
 
     /// The parts of this row of J that are not zero: each particle `i`, with ∂C/∂x\[i\].
@@ -121,16 +152,16 @@ impl<'a> Row<'a> {
     pub fn j_dot_v(&self, x: &[Vec3], v: &[Vec3]) -> f64 {
         let (q, v, n) =
             (gather(self.particles, x), gather(self.particles, v), self.particles.len());
-        self.constraint.j_dot_v(self.index, &q[..n], &v[..n])
+        self.constraint.j_dot_v_at(self.index, self.time, &q[..n], &v[..n])
     }
 
-    /// ∂C/∂x at any one particle.
+    /// Ċ = J v + ∂C/∂t, from the velocities of all the particles.
     #[inline(always)]
-    pub(crate) fn gradient_at(&self, particle: usize) -> Vec3 {
-        self.gradients().find(|&(i, _)| i == particle).map_or(Vec3::zeros(), |(_, j)| j)
+    pub fn c_dot(&self, v: &[Vec3]) -> f64 {
+        self.times(v) + self.rate
     }
 
-    /// J y. For y = v this is Ċ.
+    /// J y.
     #[inline(always)]
     pub(crate) fn times(&self, y: &[Vec3]) -> f64 {
         self.gradients().map(|(i, j)| j.dot(&y[i])).sum()
@@ -176,9 +207,10 @@ impl<'a> Row<'a> {
     }
 }
 
-/// The mass that `constraint` feels at `x`: 1/(J W Jᵀ) for its lightest row, or zero between pins.
-pub(crate) fn felt_mass(constraint: &dyn Constraint, x: &[Vec3], w: &[f64]) -> f64 {
-    let mut inverse = Row::all(constraint, x).map(|row| row.inverse_mass(w)).fold(0.0, f64::max);
+/// The mass that `constraint` feels: 1/(J W Jᵀ) for its lightest row, or zero between pins.
+pub(crate) fn felt_mass(constraint: &dyn Constraint, state: State, w: &[f64]) -> f64 {
+    let rows = Row::all_at(constraint, state.x, state.time);
+    let mut inverse = rows.map(|row| row.inverse_mass(w)).fold(0.0, f64::max);
     if inverse < 1e-300 {
         // It has no gradient just now, so go by the masses alone.
         inverse = constraint.particles().iter().map(|&i| w[i]).sum();
@@ -188,9 +220,9 @@ pub(crate) fn felt_mass(constraint: &dyn Constraint, x: &[Vec3], w: &[f64]) -> f
 
 /// |C|: how far `constraint` is from being met.
 #[inline(always)]
-pub(crate) fn violation(constraint: &dyn Constraint, x: &[Vec3]) -> f64 {
+pub(crate) fn violation(constraint: &dyn Constraint, x: &[Vec3], time: f64) -> f64 {
     match constraint.rows() {
-        1 => Row::of(constraint, 0, x).c.abs(),
-        _ => Row::all(constraint, x).map(|row| row.c * row.c).sum::<f64>().sqrt(),
+        1 => Row::of(constraint, 0, x, time).c.abs(),
+        _ => Row::all_at(constraint, x, time).map(|row| row.c * row.c).sum::<f64>().sqrt(),
     }
 }

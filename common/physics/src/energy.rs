@@ -51,7 +51,7 @@ pub struct Accounts {
     pub now: Energy,
     /// Taken by physics: drag, dampers, impacts, friction, cuts and pinning.
     pub lost: f64,
-    /// Put in by the mouse, the wind and edited parameters.
+    /// Put in by the mouse, the wind, edited parameters, and all that is driven.
     pub input: f64,
     /// The largest kinetic energy so far.
     pub most_kinetic: f64,
@@ -62,6 +62,7 @@ pub struct Accounts {
     sum: f64,
     count: u64,
     starting_scale: f64,
+    most_input: f64,
     /// The most potential energy that has been given up, as by a long fall.
     most_released: f64,
     /// Whether the error was below the scale after the last step, and nothing has been booked since.
@@ -98,9 +99,14 @@ impl Accounts {
             errors: Range(0.0, 0.0),
             sum: total,
             count: 1,
+            most_input: 0.0,
             most_released: 0.0,
             has_small_error: false,
-            starting_scale: initial.kinetic.max(initial.elastic).max(weight_times_size).max(1e-3),
+            starting_scale: initial
+                .kinetic
+                .max(initial.elastic.abs())
+                .max(weight_times_size)
+                .max(1e-3),
         }
     }
 
@@ -109,6 +115,9 @@ impl Accounts {
     pub(crate) fn book(&mut self, books: Books, now: Energy) {
         self.lost += books.lost;
         self.input += books.input;
+        if self.input > self.most_input {
+            self.most_input = self.input;
+        }
         self.causes.feedback += books.feedback;
         self.causes.projection += books.projection;
         self.causes.contact += books.contact;
@@ -180,10 +189,10 @@ impl Accounts {
     }
 
     /// A size to judge errors by, never zero: the largest of the starting kinetic and elastic
-    /// energy, the weight times the size of the scene, the input, and 1 mJ.
+    /// energy, the weight times the size of the scene, the most that the input has been, and 1 mJ.
     #[inline]
     pub fn scale(&self) -> f64 {
-        if self.input > self.starting_scale { self.input } else { self.starting_scale }
+        if self.most_input > self.starting_scale { self.most_input } else { self.starting_scale }
     }
 
     /// Whether the energy is not finite, or its error has passed both a million times the scale and ten

@@ -36,6 +36,12 @@ pub enum Feature {
     ManyConstraints,
     /// A pose in which J W Jᵀ has no inverse, though it has one nearby.
     SingularPose,
+    /// Pins that follow a path.
+    DrivenParticles,
+    /// Wires and constraints that depend on the time.
+    MovingConstraints,
+    /// Constraints that are held at zero or above.
+    OneSidedConstraints,
 }
 
 impl Feature {
@@ -46,7 +52,7 @@ impl Feature {
             Self::RigidCloth => "a cloth of rigid links",
             Self::Beads => "beads",
             Self::Rods => "rods",
-            Self::OtherConstraints => "hard anchors, areas, angles and surfaces",
+            Self::OtherConstraints => "hard anchors, areas, angles, surfaces and constraints",
             Self::Springs => "[[spring]], [[anchor]], [[area]] and [[angle]]",
             Self::LooseParticles => "particles off the wire",
             Self::Obstacles => "obstacles",
@@ -55,16 +61,21 @@ impl Feature {
             Self::ManyBodies => "the impacts of this many bodies",
             Self::ManyConstraints => "this many constraints at once",
             Self::SingularPose => "a singular pose",
+            Self::DrivenParticles => "driven particles",
+            Self::MovingConstraints => "wires and constraints that move",
+            Self::OneSidedConstraints => "one-sided constraints",
         }
     }
 }
 
 /// Whether impacts are best located group by group. A cloth is one body, and a force of your own
-/// may join any particles.
+/// may join any particles. Nor is anything split that is driven, or held by a rope.
 pub(crate) fn has_many_bodies(system: &System, method: &Method) -> bool {
     let free = system.particles.w.iter().filter(|&&w| w > 0.0).count();
     let ties = system.whole_rods().count() + system.springs.len();
-    let may_split = system.cloth.is_none() && system.forces.is_empty();
+    let is_plain =
+        system.paths.is_empty() && system.one_sided.is_empty() && !system.moves_constraints();
+    let may_split = system.cloth.is_none() && system.forces.is_empty() && is_plain;
     method.locates_impacts() && system.has_surfaces() && may_split && free > 32 && ties < 4 * free
 }
 
@@ -79,6 +90,9 @@ pub(crate) fn lacking(known: &[Feature], system: &System, method: &Method) -> Op
         (Feature::FemCloth, matches!(model, Some(Model::Fem(_)))),
         (Feature::SpringCloth, model == Some(Model::Springs)),
         (Feature::RigidCloth, model == Some(Model::Links)),
+        (Feature::DrivenParticles, !system.paths.is_empty()),
+        (Feature::MovingConstraints, system.moves_constraints()),
+        (Feature::OneSidedConstraints, !system.one_sided.is_empty()),
         (Feature::Beads, !system.beads.is_empty()),
         (Feature::Rods, !system.rods.is_empty()),
         (Feature::OtherConstraints, !system.constraints.is_empty()),

@@ -15,12 +15,20 @@ pub struct State<'a> {
     pub v: &'a [Vec3],
     /// Masses, kg.
     pub mass: &'a [f64],
+    /// Inverse masses, or none if nothing is known of the pins.
+    pub(crate) w: &'a [f64],
 }
 
 impl<'a> State<'a> {
     /// A state from its parts.
     pub fn new(time: f64, x: &'a [Vec3], v: &'a [Vec3], mass: &'a [f64]) -> Self {
-        Self { time, x, v, mass }
+        Self { time, x, v, mass, w: &[] }
+    }
+
+    /// Whether particle `i` is a pin, which no force moves.
+    #[inline]
+    pub fn is_pinned(&self, i: usize) -> bool {
+        self.w.get(i) == Some(&0.0)
     }
 }
 

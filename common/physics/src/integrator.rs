@@ -1,4 +1,4 @@
-//! Explicit integrators: four ways to advance ẋ = v, v̇ = a(t, x, v) by one step dt.
+//! Explicit integrators: five ways to advance ẋ = v, v̇ = a(t, x, v) by one step dt.
 //!
 //! Each one returns the energy lost and put in during the step, and the work of the constraints. It
 //! sums the power at its own stages with its own weights, so the accounts are as accurate as the motion.
@@ -98,9 +98,27 @@ pub(crate) fn midpoint(step: Step, trial: &mut Stages, mut accelerate: impl Acce
     power * dt
 }
 
+/// Heun's method, second order: the step uses the mean of the slopes at its start and at the end of
+/// an Euler step. For a force that depends only on time, that is the trapezoid rule.
+pub(crate) fn heun(step: Step, trial: &mut Stages, accelerate: impl Acceleration) -> Books {
+    mean_of_slopes(&[(0.0, 0.5), (1.0, 0.5)], step, trial, accelerate)
+}
+
 /// Classical Runge–Kutta, fourth order: the step uses the mean of four slopes, taken at the start,
 /// twice in the middle and at the end, with weights 1:2:2:1. Stable while ω dt < 2.83.
-pub(crate) fn rk4(step: Step, trial: &mut Stages, mut accelerate: impl Acceleration) -> Books {
+pub(crate) fn rk4(step: Step, trial: &mut Stages, accelerate: impl Acceleration) -> Books {
+    let stages = [(0.0, 1.0 / 6.0), (0.5, 2.0 / 6.0), (0.5, 2.0 / 6.0), (1.0, 1.0 / 6.0)];
+    mean_of_slopes(&stages, step, trial, accelerate)
+}
+
+/// Each of the `stages` looks a share of the step ahead, at the slopes of the one before, and has a weight.
+#[inline(always)]
+fn mean_of_slopes(
+    stages: &[(f64, f64)],
+    step: Step,
+    trial: &mut Stages,
+    mut accelerate: impl Acceleration,
+) -> Books {
     let Step { t, dt, x, v } = step;
     trial.start_at(x, v);
     for mean in [&mut trial.mean_v, &mut trial.mean_a] {
@@ -108,11 +126,11 @@ pub(crate) fn rk4(step: Step, trial: &mut Stages, mut accelerate: impl Accelerat
         mean.resize(x.len(), Vec3::zeros());
     }
     let mut mean_power = Books::NONE;
-    for (h, weight) in [(0.0, 1.0), (dt / 2.0, 2.0), (dt / 2.0, 2.0), (dt, 1.0)] {
+    for &(share, weight) in stages {
+        let h = share * dt;
         if h > 0.0 {
             trial.look_ahead(x, v, h);
         }
-        let weight = weight / 6.0;
         mean_power += accelerate(t + h, &trial.x, &trial.v, &mut trial.a) * weight;
         add(&mut trial.mean_v, weight, &trial.v);
         add(&mut trial.mean_a, weight, &trial.a);

@@ -20,6 +20,10 @@ pub enum Integrator {
     ImplicitEuler,
     /// The implicit midpoint rule.
     ImplicitMidpoint,
+    /// Heun's method: the explicit trapezoid rule.
+    Heun,
+    /// Implicit Euler, with one step of Newton's method.
+    LinearlyImplicitEuler,
 }
 
 impl Integrator {
@@ -32,6 +36,8 @@ impl Integrator {
         Self::Verlet,
         Self::ImplicitEuler,
         Self::ImplicitMidpoint,
+        Self::Heun,
+        Self::LinearlyImplicitEuler,
     ];
 
     /// Its name in scene files.
@@ -44,22 +50,26 @@ impl Integrator {
             Self::Verlet => "verlet",
             Self::ImplicitEuler => "implicit-euler",
             Self::ImplicitMidpoint => "implicit-midpoint",
+            Self::Heun => "heun",
+            Self::LinearlyImplicitEuler => "linearly-implicit-euler",
         }
     }
 
     /// Whether a step solves for its own end state.
     pub fn is_implicit(self) -> bool {
-        matches!(self, Self::ImplicitEuler | Self::ImplicitMidpoint)
+        matches!(self, Self::ImplicitEuler | Self::ImplicitMidpoint | Self::LinearlyImplicitEuler)
     }
 
     /// The largest ω dt at which an undamped oscillator stays bounded. It is zero for the methods
     /// that gain energy at any step.
     pub fn stability_limit(self) -> f64 {
         match self {
-            Self::Euler | Self::Midpoint => 0.0,
+            Self::Euler | Self::Midpoint | Self::Heun => 0.0,
             Self::SymplecticEuler | Self::Verlet => 2.0,
             Self::Rk4 => 8.0_f64.sqrt(),
-            Self::ImplicitEuler | Self::ImplicitMidpoint => f64::INFINITY,
+            Self::ImplicitEuler | Self::ImplicitMidpoint | Self::LinearlyImplicitEuler => {
+                f64::INFINITY
+            }
         }
     }
 }
@@ -207,7 +217,7 @@ impl Method {
     /// Whether a step is cut short at the moment of an impact.
     pub(crate) fn locates_impacts(&self) -> bool {
         self.solver.uses_feedback()
-            && matches!(self.integrator, Integrator::Midpoint | Integrator::Rk4)
+            && matches!(self.integrator, Integrator::Midpoint | Integrator::Heun | Integrator::Rk4)
     }
 
     /// Refuses more particles than the method can step. Ask before building a large system.

@@ -1,6 +1,7 @@
 //! The plan: whose code takes the steps, and how. [`Plan::new`] turns the chosen solver and
 //! integrator into it, whenever the scene or the method changes. A step reads only the plan.
 
+use crate::contact::OneSided;
 use crate::feature::{Feature, has_many_bodies, lacking};
 use crate::{
     Code, Feedback, Integrator, MAX_PARTICLES, Method, Refusal, Solver, System, cloth::Model,
@@ -44,12 +45,14 @@ pub(crate) enum Scheme {
     Euler,
     SymplecticEuler,
     Midpoint,
+    Heun,
     #[default]
     Rk4,
     Verlet,
     Rattle,
     /// It solves for the slopes at the share `ahead` of the step, until its next correction is
-    /// below the share `tolerance` of the step's change of velocity.
+    /// below the share `tolerance` of the step's change of velocity. With no such limit, it takes
+    /// one step of Newton's method.
     Implicit {
         ahead: f64,
         tolerance: f64,
@@ -89,6 +92,9 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
+    /// Implicit Euler throws away the energy of the whole change, so its solve needs little accuracy.
+    pub const EULER_TOLERANCE: f64 = 0.02;
+
     /// The plan for `system`, and the reason if it is not to run the lab's step. `lab` is that
     /// step's file and what it can do.
     pub fn new(
@@ -102,16 +108,19 @@ impl Plan {
             Solver::Penalty => Hold::Penalty,
             Solver::Projection | Solver::Xpbd => Hold::Passes,
         };
-        // Implicit Euler throws away the energy of the whole change, so it needs less accuracy.
-        let implicit_euler = Scheme::Implicit { ahead: 1.0, tolerance: 0.02 };
+        let implicit_euler = Scheme::Implicit { ahead: 1.0, tolerance: Self::EULER_TOLERANCE };
         let scheme = match (method.solver, method.integrator) {
             (Solver::Rattle, _) => Scheme::Rattle,
             (Solver::Xpbd, _) | (_, Integrator::SymplecticEuler) => Scheme::SymplecticEuler,
             (_, Integrator::Euler) => Scheme::Euler,
             (_, Integrator::Midpoint) => Scheme::Midpoint,
+            (_, Integrator::Heun) => Scheme::Heun,
             (_, Integrator::Rk4) => Scheme::Rk4,
             (_, Integrator::Verlet) => Scheme::Verlet,
             (_, Integrator::ImplicitEuler) => implicit_euler,
+            (_, Integrator::LinearlyImplicitEuler) => {
+                Scheme::Implicit { ahead: 1.0, tolerance: f64::INFINITY }
+            }
             (_, Integrator::ImplicitMidpoint) => Scheme::Implicit { ahead: 0.5, tolerance: 0.001 },
         };
         let (path, reason) = choose_path(system, method, lab, fast_can_run(system, hold, scheme))?;
@@ -137,7 +146,7 @@ impl Plan {
                 && scheme == implicit_euler
                 && cloth.is_some()
                 && !system.obstacles.is_empty()
-                && system.hard_rows() == 0
+                && system.hard_rows() + system.one_sided.len() == 0
                 && !(system.links_touch || system.collisions.is_some()),
             corrects_cloth: path != Path::Stepper && (collides || limited && path != Path::Fast),
         };
@@ -207,7 +216,10 @@ fn fast_can_run(system: &System, hold: Hold, scheme: Scheme) -> bool {
     let Some(cloth) = &system.cloth else { return false };
     let cloth_alone =
         system.springs.is_empty() && system.rods.is_empty() && system.beads.is_empty();
-    let built_in = system.forces.is_empty() && system.constraints.is_empty();
+    let built_in = system.forces.is_empty()
+        && system.constraints.is_empty()
+        && system.one_sided.is_empty()
+        && system.paths.is_empty();
     let known = match (cloth.model(), scheme) {
         (Model::Fem(_), _) | (_, Scheme::Rattle | Scheme::Implicit { .. }) => false,
         _ if hold == Hold::Passes => matches!(scheme, Scheme::Verlet | Scheme::SymplecticEuler),
@@ -226,6 +238,17 @@ fn check(system: &System, method: &Method) -> Result<(), Refusal> {
             "set them above zero",
         ));
     }
+    let is_too_large = |one: &OneSided| {
+        one.constraint.rows() != 1 || one.constraint.particles().len() > OneSided::MOST_PARTICLES
+    };
+    if system.one_sided.iter().any(is_too_large) {
+        let fix = format!("give it one row, and at most {} particles", OneSided::MOST_PARTICLES);
+        return Err(Refusal::new("a one-sided constraint is too large", fix));
+    }
+    if system.springs.iter().any(|spring| spring.constraint.moves()) {
+        let fix = "make it a hard constraint, or write the spring as a force";
+        return Err(Refusal::new("a spring's constraint depends on the time", fix));
+    }
     let mut fault = None;
     let mut inspect = |particles: &[usize]| {
         let repeats = (1..particles.len()).any(|k| particles[..k].contains(&particles[k]));
@@ -236,6 +259,7 @@ fn check(system: &System, method: &Method) -> Result<(), Refusal> {
     };
     system.for_each_joint(|joint| inspect(joint.particles()));
     system.springs.iter().for_each(|spring| inspect(spring.constraint.particles()));
+    system.one_sided.iter().for_each(|one| inspect(one.constraint.particles()));
     let count = system.particles.len();
     let fix = format!("name at most {MAX_PARTICLES}, each once, and each below {count}");
     fault.map_or(method.can_take(count), |cause| Err(Refusal::new(cause, fix)))

@@ -68,7 +68,11 @@ impl Simulation {
     }
 
     /// Starts at time zero, on the `lab`'s step wherever that can run the system.
-    pub fn in_lab(system: System, method: Method, lab: Option<LabStep>) -> Result<Self, Refusal> {
+    pub fn in_lab(
+        mut system: System,
+        method: Method,
+        lab: Option<LabStep>,
+    ) -> Result<Self, Refusal> {
         let mut simulation = Self {
             system: Tracked::new(System::default()),
             accounts: Accounts::open(Energy::default(), 0.0),
@@ -92,6 +96,8 @@ impl Simulation {
             worst_error_squared: 0.0,
             troubles: Troubles::default(),
         };
+        system.move_on(0.0, 0.0);
+        system.follow_paths();
         simulation.adopt(system, method)?;
         let (energy, system) = (simulation.energy(), &simulation.system);
         let [low, high] = system.bounds();
@@ -148,6 +154,26 @@ impl Simulation {
     #[inline(always)]
     fn substep(&mut self, t: f64) -> Books {
         self.work.remembers &= !self.system.changed();
+        if self.system.paths.is_empty() {
+            return self.take_substep(t);
+        }
+        self.driven_substep(t)
+    }
+
+    #[inline(never)]
+    fn driven_substep(&mut self, t: f64) -> Books {
+        let before = self.system.driven_energy();
+        let books = self.take_substep(t);
+        let system = self.system.for_step();
+        system.follow_paths();
+        if let Backend::Lab(lab) = &mut self.backend {
+            lab.particle_energy = system.particle_energy();
+        }
+        books + Flow::input(system.driven_energy() - before)
+    }
+
+    #[inline(always)]
+    fn take_substep(&mut self, t: f64) -> Books {
         match &mut self.backend {
             Backend::Lab(lab) => lab.substep(&mut self.work, self.system.for_step(), &self.plan, t),
             _ => self.engine_substep(t),
@@ -162,7 +188,7 @@ impl Simulation {
             (Backend::Groups(groups), _) => groups.step(work, system, plan, t),
             (_, Some(stepper)) => {
                 let flow = stepper.step(system, t, plan.h);
-                system.move_obstacles(plan.h);
+                system.move_on(plan.h, t + plan.h);
                 work.follow_wires(system, t + plan.h);
                 flow.into()
             }
@@ -365,10 +391,11 @@ impl Simulation {
 
     #[cold]
     fn damp_per_step(&mut self) -> Flow {
-        let keep = self.system.world.keep_per_step;
-        let lost = (1.0 - keep * keep) * self.system.particles.kinetic_energy();
+        let (keep, before) =
+            (self.system.world.keep_per_step, self.system.particles.kinetic_energy());
         self.system.particles.v.iter_mut().for_each(|v| *v *= keep);
-        Flow::lost(lost)
+        self.system.follow_paths();
+        Flow::lost(before - self.system.particles.kinetic_energy())
     }
 
     #[cold]

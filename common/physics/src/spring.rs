@@ -36,6 +36,17 @@ pub(crate) struct Gains {
     pub kd: f64,
 }
 
+/// The powers of a spring, W.
+#[derive(Default)]
+pub(crate) struct Pull {
+    /// Of the spring and the damper together, λ Ċ.
+    pub work: f64,
+    /// What the damper takes, kd Ċ².
+    pub lost: f64,
+    /// What a constraint that moves puts in, −λ ∂C/∂t.
+    pub input: f64,
+}
+
 impl Gains {
     /// λ = −ks C − kd Ċ.
     #[inline(always)]
@@ -43,20 +54,20 @@ impl Gains {
         -self.ks * c - self.kd * c_dot
     }
 
-    /// Adds Jᵀλ to `f`. The spring and damper together do work at the rate that is returned first.
-    /// The damper's part of that is −kd Ċ², and kd Ċ² is returned second.
+    /// Adds Jᵀλ to `f`, and returns the power.
     #[inline(always)]
-    pub fn pull(self, constraint: &dyn Constraint, state: State, f: &mut [Vec3]) -> [f64; 2] {
-        let (mut work, mut lost) = (0.0, 0.0);
+    pub fn pull(self, constraint: &dyn Constraint, state: State, f: &mut [Vec3]) -> Pull {
+        let mut power = Pull::default();
         for k in 0..constraint.rows() {
-            let row = Row::of(constraint, k, state.x);
-            let c_dot = row.times(state.v);
+            let row = Row::of(constraint, k, state.x, state.time);
+            let c_dot = row.c_dot(state.v);
             let lambda = self.lambda(row.c, c_dot);
             row.push(lambda, f);
-            work += lambda * c_dot;
-            lost += self.kd * c_dot * c_dot;
+            power.work += lambda * c_dot;
+            power.lost += self.kd * c_dot * c_dot;
+            power.input -= lambda * row.rate;
         }
-        [work, lost]
+        power
     }
 
     /// XPBD's Δλ, from C, J (x − x_start), J W Jᵀ and λ so far in the substep h. It asks that the
@@ -73,17 +84,17 @@ impl Gains {
 
     /// U = ½ ks C².
     #[inline(always)]
-    pub fn potential(self, constraint: &dyn Constraint, x: &[Vec3]) -> f64 {
-        0.5 * self.ks * violation(constraint, x).powi(2)
+    pub fn potential(self, constraint: &dyn Constraint, state: State) -> f64 {
+        0.5 * self.ks * violation(constraint, state.x, state.time).powi(2)
     }
 }
 
 impl Force for Spring {
     fn apply(&self, state: State, f: &mut [Vec3]) -> Flow {
-        Flow::lost(if self.cut { 0.0 } else { self.gains().pull(&*self.constraint, state, f)[1] })
+        Flow::lost(if self.cut { 0.0 } else { self.gains().pull(&*self.constraint, state, f).lost })
     }
 
     fn potential(&self, state: State) -> f64 {
-        if self.cut { 0.0 } else { self.gains().potential(&*self.constraint, state.x) }
+        if self.cut { 0.0 } else { self.gains().potential(&*self.constraint, state) }
     }
 }

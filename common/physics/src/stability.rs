@@ -1,7 +1,7 @@
 //! The fastest vibration of a system, which sets the largest stable step of an explicit method.
 
 use crate::linear::jumble;
-use crate::{State, System, Vec3};
+use crate::{System, Vec3};
 
 /// ω_max in rad/s, for the forces as they are now. Hard constraints are left out.
 ///
@@ -13,7 +13,7 @@ pub fn fastest_frequency(system: &System) -> f64 {
     let still = vec![Vec3::zeros(); particles.len()];
     let forces_at = |x: &[Vec3]| {
         let mut f = still.clone();
-        system.applied_forces(State::new(0.0, x, &still, &particles.mass), &mut f);
+        system.applied_forces(system.trial(system.time, x, &still), &mut f);
         f
     };
     let at_rest = forces_at(&particles.x);

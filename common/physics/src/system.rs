@@ -3,10 +3,10 @@
 use crate::cloth::Cloth;
 use crate::constraint::{Row, violation};
 use crate::constraints::{Anchor, Distance};
-use crate::contact::{Material, Obstacle, Resting};
+use crate::contact::{Material, Obstacle, OneSided, Resting};
 use crate::spring::Gains;
-use crate::wire::Bead;
-use crate::{Constraint, Energy, Flow, Force, Particles, Spring, State, Vec3, World};
+use crate::wire::{Bead, Wire};
+use crate::{Constraint, Energy, Flow, Force, Particles, Path, Spring, State, Vec3, World};
 use std::sync::Arc;
 
 /// What is simulated. How it is simulated is the [`Method`](crate::Method).
@@ -25,8 +25,14 @@ pub struct System {
     pub rods: Vec<Rod>,
     /// Particles held to wires.
     pub beads: Vec<Bead>,
+    /// The wires to draw, with or without beads. The motion goes only by each bead's own.
+    pub wires: Vec<Arc<Wire>>,
     /// Any other hard constraints, such as your own.
     pub constraints: Vec<Arc<dyn Constraint>>,
+    /// Constraints that are held at zero or above, such as ropes.
+    pub one_sided: Vec<OneSided>,
+    /// The paths of driven particles.
+    pub paths: Vec<Path>,
     /// Links and triangles over the first particles.
     pub cloth: Option<Cloth>,
     /// Walls, spheres, boxes and capsules.
@@ -41,6 +47,8 @@ pub struct System {
     pub mouse: Mouse,
     /// A whole step of your own, which then runs in place of the solver.
     pub stepper: Option<Arc<dyn Stepper>>,
+    /// The time that the positions belong to, s.
+    pub(crate) time: f64,
 }
 
 /// A whole step of your own, in place of the solver. The energy accounts are kept as usual.
@@ -104,7 +112,13 @@ pub struct Grab {
 impl System {
     /// The particles' present state, stamped with `time`.
     pub fn state(&self, time: f64) -> State<'_> {
-        State::new(time, &self.particles.x, &self.particles.v, &self.particles.mass)
+        self.trial(time, &self.particles.x, &self.particles.v)
+    }
+
+    /// A state that the particles might have.
+    #[inline]
+    pub(crate) fn trial<'a>(&'a self, time: f64, x: &'a [Vec3], v: &'a [Vec3]) -> State<'a> {
+        State { time, x, v, mass: &self.particles.mass, w: &self.particles.w }
     }
 
     /// Sets `f` to the sum of all forces but those of hard constraints and contacts, and returns
@@ -133,7 +147,7 @@ impl System {
         let mut lost = 0.0;
         self.for_each_spring(
             #[inline(always)]
-            |spring, gains| lost += gains.pull(spring, state, f)[1],
+            |spring, gains| lost += gains.pull(spring, state, f).lost,
         );
         Flow::lost(lost)
     }
@@ -145,7 +159,7 @@ impl System {
             #[inline(always)]
             |spring, Gains { kd, .. }| {
                 for k in (0..spring.rows()).filter(|_| kd > 0.0) {
-                    power += kd * Row::of(spring, k, state.x).times(state.v).powi(2);
+                    power += kd * Row::of(spring, k, state.x, state.time).times(state.v).powi(2);
                 }
             },
         );
@@ -156,7 +170,7 @@ impl System {
     #[inline]
     pub(crate) fn mouse_force(&self, state: State, f: &mut [Vec3]) -> Flow {
         let Some(anchor) = self.mouse_anchor() else { return Flow::NONE };
-        Flow::input(self.mouse.gains().pull(&anchor, state, f)[0])
+        Flow::input(self.mouse.gains().pull(&anchor, state, f).work)
     }
 
     /// Turns the forces `f` into the accelerations W f, and returns their `hand_power`.
@@ -164,13 +178,8 @@ impl System {
     pub(crate) fn divide_by_mass(&self, state: State, f: &mut [Vec3]) -> Flow {
         let hand = self.hand_power(state, |pin| f[pin]);
         f.iter_mut().zip(&self.particles.w).for_each(|(f, w)| *f *= *w);
+        self.drive(2, state.time, f);
         hand
-    }
-
-    /// The power of the hand that drags a pin, against the force on that pin.
-    #[inline]
-    pub(crate) fn hand_power(&self, state: State, force_on: impl Fn(usize) -> Vec3) -> Flow {
-        Flow::input(self.dragged_pin().map_or(0.0, |pin| -force_on(pin).dot(&state.v[pin])))
     }
 
     /// Sets `a` to the accelerations without hard constraints and contacts, and returns the power.
@@ -215,7 +224,7 @@ impl System {
         let (state, mut springs) = (self.state(time), 0.0);
         self.for_each_spring(
             #[inline(always)]
-            |spring, gains| springs += gains.potential(spring, state.x),
+            |spring, gains| springs += gains.potential(spring, state),
         );
         let own: f64 = self.forces.iter().map(|force| force.potential(state)).sum();
         [springs, own + self.cloth.as_ref().map_or(0.0, |cloth| cloth.membrane.potential(state))]
@@ -240,7 +249,15 @@ impl System {
     pub(crate) fn has_surfaces(&self) -> bool {
         !self.obstacles.is_empty()
             || self.collisions.is_some()
+            || !self.one_sided.is_empty()
             || self.beads.iter().any(|bead| !bead.wire().is_closed())
+    }
+
+    /// Whether any wire or constraint depends on the time.
+    pub(crate) fn moves_constraints(&self) -> bool {
+        let mut moves = self.one_sided.iter().any(|one| one.constraint.moves());
+        self.for_each_joint(|joint| moves |= joint.moves());
+        moves
     }
 
     /// How many particles belong to the cloth.
@@ -310,7 +327,9 @@ impl System {
     /// |C| for each whole rod, then each bead, then each other constraint.
     pub fn violations(&self) -> Vec<f64> {
         let mut all = Vec::new();
-        self.for_each_joint(|constraint| all.push(violation(constraint, &self.particles.x)));
+        self.for_each_joint(|constraint| {
+            all.push(violation(constraint, &self.particles.x, self.time))
+        });
         all
     }
 
@@ -338,10 +357,10 @@ impl System {
     fn largest_violation_but_beads(&self) -> f64 {
         let (x, mut largest) = (&self.particles.x[..], 0.0);
         let mut include = |error: f64| largest = if error > largest { error } else { largest };
-        self.whole_rods().for_each(|rod| include(violation(rod, x)));
-        self.constraints.iter().for_each(|constraint| include(violation(&**constraint, x)));
+        self.whole_rods().for_each(|rod| include(violation(rod, x, self.time)));
+        self.constraints.iter().for_each(|one| include(violation(&**one, x, self.time)));
         for (group, _) in self.cloth.iter().flat_map(Cloth::rigid_groups) {
-            group.links.iter().for_each(|link| include(violation(&link.distance(), x)));
+            group.links.iter().for_each(|link| include(violation(&link.distance(), x, self.time)));
         }
         largest
     }
@@ -360,11 +379,17 @@ impl System {
         result
     }
 
-    /// Moves the obstacles on by `time`.
+    /// Call this once the particles have gone on by `dt`, to `time`. It brings along all that moves
+    /// by itself: obstacles, wires and the positions of driven particles.
     #[inline]
-    pub(crate) fn move_obstacles(&mut self, time: f64) {
+    pub(crate) fn move_on(&mut self, dt: f64, time: f64) {
         for obstacle in &mut self.obstacles {
-            obstacle.center += time * obstacle.velocity;
+            obstacle.center += dt * obstacle.velocity;
+        }
+        self.time = time;
+        self.beads.iter_mut().for_each(|bead| bead.time = time);
+        if !self.paths.is_empty() {
+            self.lend_state(|system, x, _| system.drive(0, time, x));
         }
     }
 

@@ -1,7 +1,7 @@
 //! What to tell the user about a run: why it diverged, and what to beware of in its numbers.
 
 use crate::Run;
-use crate::numbers::{round_down, short};
+use crate::numbers::{round_down, short, times};
 use crate::run::Suggestion;
 use crate::scene::key;
 use crate::scene::keys::LARGEST;
@@ -27,6 +27,10 @@ impl Run {
     pub fn divergence(&self) -> Option<Divergence> {
         if !self.diverged() {
             return None;
+        }
+        if let Some(undefined) = &self.undefined {
+            let reason = format!("Stopped: {}.", undefined.to_string().lines().next()?);
+            return Some(Divergence { reason, suggested_dt: self.simulation().method().dt });
         }
         let (why, guess, safe) = self.diagnosis();
         let Suggestion { dt, tried_to } =
@@ -93,6 +97,8 @@ impl Run {
     fn step_work(&self) -> f64 {
         let (system, method) = (self.system(), self.simulation().method());
         let joints = system.springs.len() + system.rods.len() + system.constraints.len();
+        let formulas =
+            (system.forces.len() + system.one_sided.len()) * system.particles.len().min(100);
         let coupled = method.solver.solves_together();
         let cloth = system.cloth.as_ref().map_or(0, |cloth| match cloth.model() {
             Model::Links if coupled => 300 * cloth.link_count(),
@@ -112,7 +118,8 @@ impl Run {
             (_, Integrator::Rk4) => 4,
             _ => 2,
         };
-        let once = 5 + particles + turns * (5 * joints + 15 * system.beads.len() + cloth);
+        let once =
+            5 + particles + 5 * formulas + turns * (5 * joints + 15 * system.beads.len() + cloth);
         once as f64 * visits as f64 * method.substeps as f64
     }
 
@@ -129,7 +136,7 @@ impl Run {
         let growth = omega * omega * self.horizon();
         let safe = match method.integrator {
             Integrator::Euler if method.solver.uses_integrator() => 1.0 / growth,
-            Integrator::Midpoint if method.solver.uses_integrator() => {
+            Integrator::Midpoint | Integrator::Heun if method.solver.uses_integrator() => {
                 (4.0 / (growth * omega * omega)).cbrt()
             }
             _ => f64::INFINITY,
@@ -194,6 +201,10 @@ impl Run {
             (self.accounts(), self.simulation().troubles(), Vec::new());
         let simulation = self.simulation();
         all.extend(self.doubt());
+        let undefined = self.probes().iter().filter_map(|probe| probe.undefined.as_ref());
+        all.extend(
+            undefined.filter_map(|error| Some(format!("{}.", error.to_string().lines().next()?))),
+        );
         if let Some(reason) = simulation.code_reason()
             && self.scene().step_is_edited()
             && simulation.method().code.is_none()
@@ -202,8 +213,8 @@ impl Run {
         }
         if troubles.unconverged > 0 {
             all.push(format!(
-                "{} Newton solves did not converge, the first at t = {} s (worst residual {}). Try a smaller dt.",
-                troubles.unconverged,
+                "Newton's method did not converge {}, first at t = {} s (worst residual {}). Try a smaller dt.",
+                times(troubles.unconverged),
                 short(troubles.first_time),
                 short(troubles.worst_residual),
             ));
@@ -243,7 +254,12 @@ impl Run {
                 false => format!("{are} redundant in this singular pose only: the forces may be unbounded, and the motion may branch."),
             });
         }
-        if !self.diverged() && accounts.mean().abs() < 0.25 * accounts.most_kinetic {
+        if !self.diverged() && self.is_unstable() && accounts.most_kinetic > 10.0 * accounts.scale()
+        {
+            let (why, guess, safe) = self.diagnosis();
+            let dt = short(round_down(guess.min(safe)));
+            all.push(format!("It is blowing up: {why}. Try dt = {dt} s."));
+        } else if !self.diverged() && accounts.mean().abs() < 0.25 * accounts.most_kinetic {
             let advice = "Put world.zero_height at the lowest point.";
             all.push(format!("The mean energy is small beside the kinetic energy, so the variation says little. {advice}"));
         }

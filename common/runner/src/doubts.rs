@@ -32,7 +32,7 @@ impl Run {
     /// Whether its numbers can be believed. If not, it has diverged or else has a
     /// [`doubt`](Self::doubt).
     pub fn is_reliable(&self) -> bool {
-        !self.diverged() && self.simulation().fault().is_none() && self.doubt().is_none()
+        !self.diverged() && !self.has_fault() && self.doubt().is_none()
     }
 
     /// Why it should not be believed, though it has not diverged.

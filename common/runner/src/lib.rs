@@ -22,12 +22,14 @@ pub mod files;
 #[doc(hidden)]
 pub mod input;
 mod lab;
+mod laws;
 #[doc(hidden)]
 pub mod mixed;
 pub mod numbers;
 #[doc(hidden)]
 pub mod outputs;
 mod own_step;
+mod probe;
 #[doc(hidden)]
 pub mod report;
 mod run;
@@ -43,6 +45,7 @@ pub use lab::Lab;
 pub use mixed::MethodChange;
 #[doc(hidden)]
 pub use own_step::fingerprint;
+pub use probe::Probe;
 pub use run::Run;
 pub use scene::{Action, Event, Scene, Value};
 pub use trace::{Channel, Thinned, Trace};

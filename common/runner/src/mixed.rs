@@ -18,7 +18,11 @@ pub struct MethodChange {
 pub fn is_of_method(path: &str) -> bool {
     use key::wire::{CENTRIPETAL, JOINTS, SEGMENTS};
     path.starts_with("run.") && path != key::run::DURATION.path
-        || [JOINTS.path, SEGMENTS.path, CENTRIPETAL.path, key::cloth::MODEL.path].contains(&path)
+        || path == key::cloth::MODEL.path
+        || path.starts_with("wire.")
+            && [JOINTS.name, SEGMENTS.name, CENTRIPETAL.name]
+                .iter()
+                .any(|name| path.ends_with(name))
 }
 
 /// What `changes` have done to the method, in taking the scene from `before` to `after`.
@@ -31,14 +35,18 @@ pub(crate) fn between(
         true => Some(scene.method().integrator.name().into()),
         false => scene.get(path),
     };
-    let describe = |(path, _): &(String, Value)| {
+    let describe = |path: &str| {
         let new = value(after, path).filter(|new| Some(new) != value(before, path).as_ref())?;
         let shown = new.number().map(short).or(new.text().map(String::from));
         let name = path.trim_start_matches("run.");
         Some(format!("{name} = {}", shown.unwrap_or_else(|| new.to_string())))
     };
+    let mut paths: Vec<&str> = changes.iter().map(|one| one.0.as_str()).collect();
+    if !paths.contains(&key::run::DT.path) {
+        paths.push(key::run::DT.path); // it may follow a parameter
+    }
     let keys: Vec<_> =
-        changes.iter().filter(|one| is_of_method(&one.0)).filter_map(describe).collect();
+        paths.into_iter().filter(|path| is_of_method(path)).filter_map(describe).collect();
     (!keys.is_empty()).then(|| MethodChange { time, keys: keys.join(", ") })
 }
 

@@ -30,6 +30,11 @@ pub fn round_down(value: f64) -> f64 {
     format!("{digits}e{exponent}").parse().unwrap_or(value)
 }
 
+/// "once", or "3 times".
+pub(crate) fn times(count: u64) -> String {
+    if count == 1 { "once".into() } else { format!("{count} times") }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,14 +2,19 @@
 
 use crate::causes::blame;
 use crate::figure::{Figure, Series};
+use crate::input::text::excerpt;
 use crate::numbers::{percent, short};
-use crate::{Channel, Run, Trace, mixed, printable};
+use crate::scene::{Written, key};
+use crate::{Channel, Probe, Run, Trace, mixed, printable};
 use physics::Vec3;
 use serde_json::{Value as Json, json};
 use std::io::{self, Write};
 
 /// The version of the JSON results.
 pub const FORMAT: u32 = 1;
+
+/// The most rods or constraints in a summary.
+const MOST_LISTED: usize = 30;
 
 /// Writes the run's results as one JSON object. The particles stream, as a cloth may have a million.
 pub fn write_json(out: &mut dyn Write, run: &Run) -> io::Result<()> {
@@ -22,7 +27,7 @@ pub fn write_json(out: &mut dyn Write, run: &Run) -> io::Result<()> {
     let mut head = json!({
         "format": FORMAT,
         "title": run.scene().title(),
-        "status": if run.diverged() || simulation.fault().is_some() { "diverged" } else { "ok" },
+        "status": if run.diverged() || run.has_fault() { "diverged" } else { "ok" },
         "reliable": run.is_reliable(),
         "steps": simulation.steps(),
         "time": run.time(),
@@ -54,6 +59,10 @@ pub fn write_json(out: &mut dyn Write, run: &Run) -> io::Result<()> {
         "unconverged": troubles.failed_solves(),
         "warnings": warnings,
         "rods": reactions.tension.iter().map(|tension| json!({ "tension": tension })).collect::<Json>(),
+        "constraints": constraints(run).map(|one| json!({ "lambda": one.lambda(&reactions) })).collect::<Json>(),
+        "probes": by_probe(run, |probe| Some(probe.value.into())),
+        "amplitudes": by_probe(run, |probe| Some(probe.amplitude().into())),
+        "sections": by_probe(run, |probe| probe.period.map(|_| json!(probe.section))),
     });
     if let Some(divergence) = run.divergence() {
         head["reason"] = divergence.reason.into();
@@ -76,6 +85,25 @@ pub fn write_json(out: &mut dyn Write, run: &Run) -> io::Result<()> {
         )?;
     }
     write!(out, "}}}}")
+}
+
+/// Each `[[constraint]]`.
+fn constraints(run: &Run) -> impl Iterator<Item = Written<'_>> {
+    let all = run.scene().written_constraints(run.system()).into_iter();
+    all.filter(|one| one.item.section().name == key::constraint::SECTION)
+}
+
+/// What `field` gives for each probe, by the probe's name.
+fn by_probe(run: &Run, field: impl Fn(&Probe) -> Option<Json>) -> Json {
+    run.probes().iter().filter_map(|probe| Some((probe.name.clone(), field(probe)?))).collect()
+}
+
+/// A probe's value and its amplitude.
+pub fn probe(probe: &Probe) -> String {
+    let with_unit = |value: f64| format!("{} {}", short(value), probe.unit).trim_end().to_string();
+    let value = if probe.value.is_finite() { with_unit(probe.value) } else { "undefined".into() };
+    let amplitude = probe.amplitude().map(|size| format!(", amplitude {}", with_unit(size)));
+    value + &amplitude.unwrap_or_default()
 }
 
 /// Each cause of error by its name, with its `part`.
@@ -136,7 +164,6 @@ pub fn variation(run: &Run) -> String {
 
 /// Each rod's tension at the end. Of many rods it gives only the extremes.
 fn tensions(run: &Run, tension: &[f64]) -> Vec<String> {
-    const MOST: usize = 30;
     let line = |k: usize| {
         let rod = &run.system().rods[k];
         let [a, b] = rod.distance.between.map(|i| printable(&run.names().name(i)));
@@ -147,7 +174,7 @@ fn tensions(run: &Run, tension: &[f64]) -> Vec<String> {
         }
     };
     let mut rods: Vec<usize> = (0..tension.len()).collect();
-    if rods.len() <= MOST {
+    if rods.len() <= MOST_LISTED {
         return rods.into_iter().map(line).collect();
     }
     rods.sort_by(|&a, &b| tension[a].total_cmp(&tension[b]));
@@ -195,6 +222,14 @@ pub fn summary(run: &Run) -> String {
     if !run.diverged() {
         let names = std::iter::once("tension at end").chain(std::iter::repeat(""));
         rows.extend(names.zip(tensions(run, &reactions.tension)));
+        let lambda = |one: Written| {
+            format!("{} N for {}", short(one.lambda(&reactions)), printable(&excerpt(&one.name())))
+        };
+        let names = std::iter::once("λ at end").chain(std::iter::repeat(""));
+        rows.extend(names.zip(constraints(run).take(MOST_LISTED).map(lambda)));
+        let reading = |one: &Probe| printable(&format!("{} = {}", one.name, probe(one)));
+        let names = std::iter::once("probe at end").chain(std::iter::repeat(""));
+        rows.extend(names.zip(run.probes().iter().map(reading)));
     }
     let mut text = printable(run.scene().title());
     text.extend(rows.iter().map(|(name, value)| format!("\n  {name:<18}{value}")));

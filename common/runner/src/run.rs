@@ -1,6 +1,8 @@
 //! A scene being run: a simulation, and the events that are still to come.
 
+use crate::laws::undefined;
 use crate::mixed::{self, MethodChange};
+use crate::probe::{self, Probe};
 use crate::scene::Names;
 use crate::scene::key;
 use crate::{Action, Error, Event, Result, Scene};
@@ -31,6 +33,10 @@ pub struct Run {
     fired: usize,
     duration: f64,
     warnings: Arc<Vec<Error>>,
+    probes: Vec<Probe>,
+    has_formulas: bool,
+    /// The formula that has stopped it, by not being a finite number.
+    pub(crate) undefined: Option<Arc<Error>>,
     step_seconds: f64,
     /// The method of its first step, and how that has changed since.
     pub(crate) first_method: Method,
@@ -65,6 +71,9 @@ impl Run {
             scene: scene.clone(),
             restart: scene.clone(),
             suggestion: OnceLock::new(),
+            probes: probe::of(scene, &names)?,
+            has_formulas: scene.has_formulas(),
+            undefined: None,
             names: Arc::new(names),
             events: Arc::new(events),
             fired: 0,
@@ -74,6 +83,7 @@ impl Run {
             first_method: scene.method(),
             method_changes: Vec::new(),
         };
+        run.sample_probes();
         run.fire_due_events()?;
         Ok(run)
     }
@@ -82,16 +92,57 @@ impl Run {
     /// [`fault`](Self::fault) it stays where it is, and returns that.
     #[inline]
     pub fn step(&mut self) -> Result<()> {
-        self.simulation.step();
-        if self.simulation.fault().is_some() {
+        if self.has_formulas {
+            self.step_with_formulas()
+        } else {
+            self.simulation.step()
+        }
+        if self.has_fault() {
             return self.fault().map_or(Ok(()), Err);
         }
         if self.fired < self.events.len() { self.fire_due_events() } else { Ok(()) }
     }
 
-    /// The line of the lab's `step.rs` that has panicked or made something not a number, if any has.
+    #[inline(never)]
+    fn step_with_formulas(&mut self) {
+        if self.undefined.is_some() {
+            return;
+        }
+        let was_blowing_up = self.accounts().error() > self.accounts().in_play();
+        let start = self.time();
+        if let ((), Some(mut first)) = undefined::watch(|| self.simulation.step()) {
+            // A lab's step gives no time to a constraint that needs none.
+            first.time = first.time.max(start);
+            // A solver may have only tried that state, and gone on from a better one.
+            let system = self.system();
+            let is_real = !self.accounts().error().is_finite()
+                || undefined::check(system, system.state(self.time())).is_err();
+            let mut error = first.error();
+            if was_blowing_up {
+                error.fix += "; or try a smaller dt, as the method had already made up much energy";
+            }
+            self.undefined = is_real.then(|| Arc::new(error));
+        }
+        self.sample_probes();
+    }
+
+    fn sample_probes(&mut self) {
+        probe::sample(&mut self.probes, self.simulation.system().state(self.simulation.time()));
+    }
+
+    /// Whether it has a [`fault`](Self::fault).
+    #[inline]
+    pub fn has_fault(&self) -> bool {
+        self.simulation.fault().is_some() || self.undefined.is_some()
+    }
+
+    /// The line that has stopped it, if any has: a formula of the scene that is undefined, or a line
+    /// of the lab's `step.rs` that has panicked or made something not a number.
     #[cold]
     pub fn fault(&self) -> Option<Error> {
+        if let Some(undefined) = &self.undefined {
+            return Some(Error::clone(undefined));
+        }
         let fault = self.simulation.fault()?;
         let name = fault.particle.map(|i| self.names.name(i));
         Some(self.scene.own_step?.error(fault, name, self.time()))
@@ -123,6 +174,7 @@ impl Run {
     /// Steps towards the end for about `seconds` of wall time, and at least once unless it is
     /// over. `watch` sees the run after every step.
     pub fn work(&mut self, seconds: f64, mut watch: impl FnMut(&Run)) -> Result<()> {
+        self.fault().map_or(Ok(()), Err)?;
         let (start, mut batch) = (Instant::now(), 1_u32);
         while !self.is_over() {
             let before = start.elapsed().as_secs_f64();
@@ -185,6 +237,10 @@ impl Run {
     fn perform(&mut self, action: &Action) -> Result<()> {
         let (simulation, names) = (&mut self.simulation, &self.names);
         match action {
+            Action::Grab(name, _) if simulation.system().is_driven(names.find(name)?) => {
+                let cause = format!("\"{name}\" follows its path, so the mouse cannot move it");
+                return Err(Error::new(cause, "unpin it first, or change its path"));
+            }
             Action::Grab(name, target) => simulation.grab(names.find(name)?, *target),
             Action::Target(target) => simulation.move_mouse(*target),
             Action::Release => simulation.release(),
@@ -198,9 +254,15 @@ impl Run {
             Action::Set(changes) => {
                 let scene = self.scene.with_live_changes(changes)?;
                 scene.check_limits(simulation.time())?;
+                let (system, probes) = (scene.system()?, probe::of(&scene, names)?);
+                if scene.has_formulas() {
+                    undefined::check(&system, simulation.system().state(simulation.time()))?;
+                }
                 simulation
-                    .retune(scene.system()?, scene.method())
+                    .retune(system, scene.method())
                     .map_err(|refusal| scene.refused(refusal))?;
+                probe::retune(&mut self.probes, probes);
+                self.has_formulas = scene.has_formulas();
                 if simulation.steps() == 0 {
                     self.first_method = scene.method();
                 } else {
@@ -210,6 +272,7 @@ impl Run {
                 (self.duration, self.scene) = (scene.duration(), scene);
             }
         }
+        self.sample_probes();
         Ok(())
     }
 
@@ -251,6 +314,12 @@ impl Run {
     #[inline]
     pub fn time(&self) -> f64 {
         self.simulation.time()
+    }
+
+    /// Its probes, as they are now.
+    #[inline]
+    pub fn probes(&self) -> &[Probe] {
+        &self.probes
     }
 
     /// The particles' names.

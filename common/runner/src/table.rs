@@ -42,11 +42,22 @@ pub fn inert(text: &str) -> String {
     format!("{}{}", if risky { "'" } else { "" }, crate::printable(text))
 }
 
+/// Such as "angle_rad" or "speed_m_per_s". It is never that of a column which every table has.
+pub(crate) fn heading(name: &str, unit: &str) -> String {
+    let unit = unit.replace('/', "_per_").replace(' ', "_");
+    let heading = format!("{name}_{unit}").trim_end_matches('_').to_string();
+    let others = "time_s lab scene title dt_s solver integrator substeps iterations duration_s changes code size_m mixed variant";
+    let is_taken = others.split(' ').chain(CHANNELS).any(|other| other == heading);
+    inert(&if is_taken { format!("probe_{heading}") } else { heading })
+}
+
 /// What a table holds besides the energies.
 #[derive(Clone, Debug, Default)]
 pub struct Columns {
     /// The particles whose position, velocity and constraint force it has.
     pub particles: Vec<String>,
+    /// The heading of each probe.
+    pub probes: Vec<String>,
     /// Whether all that is not a number is made a comment.
     pub numbers_only: bool,
     /// Whether several runs follow one another in it.
@@ -74,6 +85,7 @@ impl Columns {
         };
         Ok(Self {
             particles: chosen.into_iter().map(|i| names.name(i)).collect(),
+            probes: run.probes().iter().map(|probe| heading(&probe.name, &probe.unit)).collect(),
             ..Self::default()
         })
     }
@@ -169,7 +181,7 @@ impl<W: Write> Table<W> {
     }
 
     fn header(&mut self, settings: &[Vec<(&str, String)>; 2]) -> io::Result<()> {
-        let Columns { particles, numbers_only, variants, .. } = &self.columns;
+        let Columns { particles, probes, numbers_only, variants, .. } = &self.columns;
         let vectors = |quantity: &'static str, unit: &'static str| {
             particles.iter().flat_map(move |name| {
                 let name = if *numbers_only { ascii(&inert(name)) } else { inert(name) };
@@ -183,6 +195,9 @@ impl<W: Write> Table<W> {
         header.extend(vectors("", "m").chain(texts(0)));
         header.extend(causes.iter().map(|&name| name.into()));
         header.extend(vectors("v", "m_per_s").chain(vectors("f", "N")));
+        header.extend(
+            probes.iter().map(|name| if *numbers_only { ascii(name) } else { name.clone() }),
+        );
         header.extend(variants.then(|| VARIANT.into()).into_iter().chain(texts(1)));
         self.out.write_record(header).map_err(unwrapped)
     }
@@ -200,6 +215,8 @@ impl<W: Write> Table<W> {
             self.vectors(&particles.v)?;
             self.vectors(&run.simulation().reactions().force)?;
         }
+        let probe = |k: usize| run.probes().get(k).map_or(f64::NAN, |probe| probe.value);
+        self.numbers((0..self.columns.probes.len()).map(probe))?;
         if self.columns.variants {
             self.out.write_field((self.runs - 1).to_string()).map_err(unwrapped)?;
         }

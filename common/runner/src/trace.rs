@@ -1,6 +1,8 @@
 //! A run's history for plotting, in bounded memory.
 
 use crate::Run;
+use crate::figure::Figure;
+use crate::probe::Curves;
 
 /// A quantity that is recorded at every step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,10 +172,11 @@ impl Thinned {
     }
 }
 
-/// Every [`Channel`] of a run against time.
+/// Every [`Channel`] and every probe of a run.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
     channels: [Thinned; Channel::ALL.len()],
+    probes: Curves,
 }
 
 impl Trace {
@@ -191,6 +194,12 @@ impl Trace {
         for (curve, channel) in self.channels.iter_mut().zip(Channel::ALL) {
             curve.push(time, channel.of(run));
         }
+        self.probes.record(run);
+    }
+
+    /// A plot of probe number `k` of `run`, which is the run that has been recorded.
+    pub fn probe(&self, run: &Run, k: usize) -> Figure {
+        self.probes.figure(run, k)
     }
 
     /// One channel, as [time, value].

@@ -46,8 +46,9 @@ pub fn show(ui: &mut Ui, figure: &Figure, from: Source, height: f32, theme: Them
     });
     let levels = figure.levels.iter().map(|level| scaled(level.0, y_log));
     let xs = curves.iter().flat_map(|curve| &curve.1).map(|point| point[0]);
-    let xs = range(xs.chain([0.0, until].into_iter().filter(|_| rewinds)), x_log, [0.03, 1e-9]);
-    let ys = range(ys.chain(levels), y_log, [0.09, if live { 1e-4 } else { 1e-9 }]);
+    let noise = if live { 1e-4 } else { 1e-9 };
+    let xs = range(xs.chain([0.0, until].into_iter().filter(|_| rewinds)), x_log, [0.03, noise]);
+    let ys = range(ys.chain(levels), y_log, [0.09, noise]);
     let Some(([left, right], [low, high])) =
         xs.zip(ys).or(live.then_some(([0.0, 1.0], [-1.0, 1.0])))
     else {
@@ -89,6 +90,10 @@ pub fn show(ui: &mut Ui, figure: &Figure, from: Source, height: f32, theme: Them
             let dots = |at: Vec<_>, size| {
                 Points::new("", at).radius(size * scale).color(colour).allow_hover(false)
             };
+            if series.scattered {
+                plot.points(dots(points, 1.8));
+                continue;
+            }
             if series.markers {
                 plot.points(dots(points.clone(), 3.0));
             }
@@ -249,7 +254,7 @@ fn legend(
             ui.label(format!("and {} more", entries.len() - MOST));
         }
         if figure.series.iter().any(|series| series.exploded) {
-            ui.label("× blew up");
+            ui.add(egui::Label::new("× diverged, or off the scale").extend());
         }
     });
 }

@@ -137,6 +137,22 @@ fn across_lanes(stage: &Stage, channel: Channel, y_label: &str) -> Figure {
 /// The style of the last run: grey, and with no dashes.
 const LAST_RUN: usize = 6;
 
+/// The probe that is shown, in every run. The energy's legend says which is which.
+fn probe(stage: &Stage, end: f64) -> Option<Figure> {
+    let (k, lanes) = (stage.run().shown_probe()?, &stage.session.lanes);
+    let mut chart = lanes[0].trace.probe(stage.run(), k);
+    let having = lanes.iter().enumerate().skip(1).filter(|(_, lane)| k < lane.run.probes().len());
+    for (style, lane) in having.filter(|(_, lane)| !lane.run.diverged()) {
+        let mut series = lane.trace.probe(&lane.run, k).series;
+        series.iter_mut().for_each(|series| series.style = style);
+        chart.series.extend(series);
+    }
+    if chart.x_label == TIME {
+        chart.series[0].points.retain(|point| point[0] <= end);
+    }
+    Some(chart)
+}
+
 fn third(stage: &Stage) -> Option<Figure> {
     const XYZ: [&str; 3] = ["x", "y", "z"];
     let (probes, system) = (&stage.session.probes, stage.system());
@@ -165,7 +181,18 @@ fn third(stage: &Stage) -> Option<Figure> {
         Plot::Momentum => several("momentum (kg m/s)", &probes.momentum, &axes),
         Plot::AngularMomentum => several("angular mom. (kg m²/s)", &probes.angular_momentum, &axes),
         Plot::Lambda => several("λ (N)", &probes.lambda, &[1, 2].map(|k| format!("λ{k} on {who}"))),
-        Plot::Strain => several("strain (%)", &probes.strain, &["mean".into(), "greatest".into()]),
+        Plot::Strain if stage.session.has_variants() => {
+            let lanes = &stage.session.lanes;
+            let greatest = lanes.iter().map(|lane| lane.strain.mean_and_greatest[1].clone());
+            let names = Vec::from_iter((0..lanes.len()).map(|k| stage.session.lane_name(k)));
+            let mut chart = several("greatest strain (%)", &Vec::from_iter(greatest), &names);
+            chart.series.iter_mut().for_each(|series| series.style -= 1); // as in the other plots
+            chart
+        }
+        Plot::Strain => {
+            let strain = &stage.session.lanes[0].strain.mean_and_greatest;
+            several("strain (%)", strain, &["mean".into(), "greatest".into()])
+        }
         Plot::Position => several("position (m)", &probes.position, &of_one("")),
         Plot::Velocity => several("velocity (m/s)", &probes.velocity, &of_one("v")),
         // A cloth's links are not among the constraints whose force is known.
@@ -173,6 +200,7 @@ fn third(stage: &Stage) -> Option<Figure> {
             several("contacts and rods (N)", &probes.force, &of_one("f"))
         }
         Plot::Force => several("constraint force (N)", &probes.force, &of_one("f")),
+        Plot::Probe => probe(stage, end)?,
         Plot::Phase => {
             // Along the axis on which the particle moves most.
             let k = probes.phase.iter().map(|[_, v]| v.abs()).sum::<physics::Vec3>().imax();

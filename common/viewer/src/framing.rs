@@ -1,11 +1,11 @@
 //! The room that a scene needs, the plane that it lies in, and the part of each wall to draw.
 
 use crate::camera::bounds;
+use crate::parts::{outline, pushes, wires};
 use physics::contact::{Obstacle, Shape};
 use physics::{Mat3, System, Vec3};
 use runner::Run;
 use runner::scene::key;
-use std::collections::HashMap;
 
 /// Where a scene takes place.
 #[derive(Clone, Debug, Default)]
@@ -18,34 +18,39 @@ pub(crate) struct Room {
     pub plane: Option<Vec3>,
     /// The height of the grid: that of the floor, or a little under all that swings.
     pub ground: f64,
-    /// The surfaces to which particles are held, as points and triangles.
-    pub surfaces: (Vec<Vec3>, Vec<[u32; 3]>),
+    /// The greatest force that the scene's formulas give in its first seconds, N.
+    pub force: f64,
 }
 
 impl Room {
-    /// `wire` is the scene's wire as points. `beside` are the places of its variants.
-    pub fn of(run: &Run, wire: &[Vec3], beside: &[Vec3]) -> Self {
+    /// `beside` are the places of the scene's variants.
+    pub fn of(run: &Run, beside: &[Vec3]) -> Self {
         let system = run.system();
         let some = |x: &[Vec3]| {
             let sample = x.iter().step_by(x.len() / 400 * 2 + 1).copied();
             Vec::from_iter(sample.chain(bounds(x)).take(x.len()))
         };
         let mut points = some(&system.particles.x);
-        points.extend(wire.iter().step_by(wire.len() / 400 + 1));
+        let wires = wires(system);
+        let pieces = (400 / wires.len().max(1)).max(8);
+        points.extend(wires.iter().flat_map(|wire| outline(wire, pieces, run.time())));
         let anchors = run.scene().items(key::anchor::SECTION);
         points.extend(anchors.iter().filter_map(|anchor| anchor.read(key::anchor::POINT)));
         if points.is_empty() {
             points = vec![Vec3::new(-1.5, 0.0, 0.0), Vec3::new(1.5, 0.0, 2.2)]; // room to build in
         }
-        let plane = plane(system, &points);
+        let mut plane = plane(system, &points);
 
         // A glimpse ahead shows where things will swing or fall. What falls for ever is let go.
         let [low, high] = bounds(&points);
         let (centre, size) = ((low + high) / 2.0, (high - low).norm().max(0.5));
         let (mut ahead, method) = (run.clone(), run.simulation().method());
         let slow = if method.integrator.is_implicit() { 60 } else { 1 };
-        let cost = slow * (system.particles.len() + 10) * method.substeps * method.iterations;
-        let mut next_look = 0.0;
+        let cost = slow
+            * (system.particles.len() + system.springs.len() / 4 + 10)
+            * method.substeps
+            * method.iterations;
+        let (mut next_look, mut force) = (0.0, 0.0);
         let reach = if system.obstacles.is_empty() { 0.0 } else { 10.0 };
         for _ in 0..1_500_000 / cost {
             let sane = |run: &Run| run.accounts().error().abs() < run.accounts().scale();
@@ -58,7 +63,15 @@ impl Room {
                 points.extend(
                     some(x).into_iter().filter(|x| (x - centre).norm() < (4.0 * size).max(reach)),
                 );
+                let moving = wires.iter().filter(|wire| wire.moves());
+                points.extend(moving.flat_map(|wire| outline(wire, 16, ahead.time())));
+                force = pushes(&ahead).iter().map(|push| push.1.norm()).fold(force, f64::max);
             }
+        }
+        // A formula may take a scene that starts flat out of its plane.
+        if plane.is_some_and(|n| points.iter().any(|x| n.dot(&(x - points[0])).abs() > 1e-3 * size))
+        {
+            plane = self::plane(system, &points);
         }
         for obstacle in &system.obstacles {
             points.extend(extent(obstacle, &system.obstacles, centre, size, plane));
@@ -70,12 +83,10 @@ impl Room {
             points.extend([low - Vec3::repeat(0.5), low + Vec3::repeat(0.5)]);
         }
         let [low, high] = bounds(&points);
-        let surfaces =
-            if plane.is_none() { surfaces(system, low, high) } else { Default::default() };
         let clear =
             system.particles.radius.iter().fold(0.025 * (high - low).max(), |a, &r| r.max(a));
         let ground = if system.obstacles.is_empty() { low.z - clear } else { low.z };
-        Self { points, low, high, plane, ground, surfaces }
+        Self { points, low, high, plane, ground, force }
     }
 
     pub fn size(&self) -> f64 {
@@ -96,47 +107,6 @@ impl Room {
         let margin = Vec3::repeat(0.09 * self.size());
         face(wall, all, self.low - margin, self.high + margin)
     }
-}
-
-/// A mesh for each constraint on a single particle. Each edge of a lattice that the surface crosses
-/// gets a quad, which joins the four cells round it. A cell's point is the mean of its crossings.
-fn surfaces(system: &System, low: Vec3, high: Vec3) -> (Vec<Vec3>, Vec<[u32; 3]>) {
-    const CELLS: i32 = 40;
-    let (size, mut sums, mut triangles) = ((high - low).max() * 1.3, Vec::new(), Vec::new());
-    let corner = (low + high) / 2.0 - Vec3::repeat(size / 2.0);
-    let at = |node: [i32; 3]| corner + Vec3::from(node.map(f64::from)) * size / f64::from(CELLS);
-    let mut all = Vec::from_iter(system.constraints.iter());
-    all.retain(|one| one.particles().len() == 1 && one.rows() == 1);
-    // Several particles may be on the same surface.
-    all.dedup_by_key(|one| one.evaluate(0, &[at([3, 5, 7])], &mut [Vec3::zeros()]));
-    let rim = high.z + 0.04 * size;
-    for surface in all.into_iter().take(4) {
-        let (c, mut cells) = (|x| surface.evaluate(0, &[x], &mut [Vec3::zeros()]), HashMap::new());
-        let nodes = (0..CELLS.pow(3)).map(|n| [n % CELLS, n / CELLS % CELLS, n / CELLS / CELLS]);
-        for node in nodes.filter(|&node| at(node).z < rim + size / f64::from(CELLS)) {
-            for k in 0..3 {
-                let (a, b) = (at(node), at(node) + Vec3::ith(k, size / f64::from(CELLS)));
-                let (here, there) = (c(a), c(b));
-                if (here < 0.0) == (there < 0.0) || !(here - there).is_finite() {
-                    continue;
-                }
-                let mut quad = [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[i, j]| {
-                    let mut cell = node;
-                    (cell[(k + 1) % 3], cell[(k + 2) % 3]) =
-                        (node[(k + 1) % 3] - i, node[(k + 2) % 3] - j);
-                    let number = *cells.entry(cell).or_insert(sums.len());
-                    sums.resize(sums.len().max(number + 1), (Vec3::zeros(), 0.0));
-                    let (sum, count) = sums[number];
-                    sums[number] = (sum + a.lerp(&b, here / (here - there)), count + 1.0);
-                    number as u32
-                });
-                quad.swap(1, if here < 0.0 { 1 } else { 3 }); // so that all face the same way
-                triangles.extend([[quad[0], quad[1], quad[2]], [quad[0], quad[2], quad[3]]]);
-            }
-        }
-    }
-    let point = |(sum, count): (Vec3, f64)| Vec3::new(sum.x, sum.y, sum.z.min(count * rim)) / count;
-    (sums.into_iter().map(point).collect(), triangles)
 }
 
 /// The plane that holds all `points`, with every velocity, force and wall normal lying along it.

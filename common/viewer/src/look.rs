@@ -27,10 +27,12 @@ pub enum Plot {
     Velocity,
     /// The force of wires, rods and contacts on one particle.
     Force,
+    /// One of the scene's probes.
+    Probe,
 }
 
 impl Plot {
-    pub(crate) const ALL: [(Plot, &str); 10] = [
+    pub(crate) const ALL: [(Plot, &str); 11] = [
         (Self::None, "none"),
         (Self::Drift, "drift"),
         (Self::Momentum, "momentum"),
@@ -41,6 +43,7 @@ impl Plot {
         (Self::Position, "position"),
         (Self::Velocity, "velocity"),
         (Self::Force, "force"),
+        (Self::Probe, "probe"),
     ];
 
     pub(crate) fn is_of_one_particle(self) -> bool {
@@ -90,6 +93,8 @@ pub struct Look {
 impl Look {
     pub(crate) fn of(scene: &Scene, usual_plot: Plot) -> Self {
         let view = scene.table(key::view::SECTION);
+        let usual_plot =
+            if scene.items(key::probe::SECTION).is_empty() { usual_plot } else { Plot::Probe };
         let plot = Plot::ALL
             .iter()
             .find(|one| Some(one.1) == view.read(key::view::PLOT).as_deref())

@@ -142,6 +142,37 @@ pub(crate) fn obey(state: &mut State, request: Request) {
                 stage.set(key::view::PARTICLE.path, &*name);
             }
         }
+        Add(section, fields) => {
+            edit_list(stage, section, |scene| {
+                let mut scene = scene.with_item(section, &fields)?;
+                if let (key::probe::SECTION, [(_, name), ..]) = (section, &fields[..]) {
+                    scene.set(key::view::PROBE.path, name.clone())?;
+                }
+                Ok(scene)
+            });
+            if section == key::probe::SECTION {
+                stage.look.plot = Plot::Probe;
+            }
+        }
+        Remove(section, k) => edit_list(stage, section, |scene| {
+            let rest = scene.without_items(|list, other| (list, other) == (section, k))?;
+            let is_shown = section == key::probe::SECTION && scene.read(key::view::PROBE).is_some();
+            if is_shown {
+                rest.with_keys(key::view::SECTION, &[key::view::PROBE.name], &[])
+            } else {
+                Ok(rest)
+            }
+        }),
+        AddParameter(text) => edit_list(stage, key::parameters::SECTION, |scene| {
+            let (name, value) = text.split_once('=').unwrap_or((&text, "1"));
+            if scene.parameters().iter().any(|one| one.name == name.trim()) {
+                return Err(Error::new(
+                    "there is a parameter of that name already",
+                    "choose another",
+                ));
+            }
+            scene.with_keys(key::parameters::SECTION, &[], &[(name.trim(), Value::parse(value))])
+        }),
         InFlight(on) => stage.in_flight = on,
         HeldStep(k) => {
             stage.wreck.iter_mut().for_each(|wreck| wreck.shown = k.min(wreck.steps.len() - 1))
@@ -158,6 +189,20 @@ pub(crate) fn scene_to_study(stage: &Stage) -> Result<runner::Scene> {
     match &stage.session.by_mouse()[..] {
         [] => Ok(stage.scene()),
         by_mouse => stage.scene().with_events(by_mouse),
+    }
+}
+
+/// Makes a `change` to a list of the scene. A probe or a new parameter leaves the motion as it is.
+fn edit_list(
+    stage: &mut Stage,
+    section: &str,
+    change: impl Fn(&runner::Scene) -> Result<runner::Scene>,
+) {
+    if matches!(section, key::probe::SECTION | key::parameters::SECTION) {
+        let setup = stage.session.setup.clone();
+        stage.vary(change(&setup.scene).map(|scene| Setup { scene, ..setup }));
+    } else {
+        stage.edit(change(&stage.scene()));
     }
 }
 

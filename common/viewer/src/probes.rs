@@ -27,16 +27,41 @@ pub(crate) struct Probes {
     pub momentum: [Thinned; 3],
     pub angular_momentum: [Thinned; 3],
     pub lambda: [Thinned; 2],
-    /// Mean and greatest, in percent.
-    pub strain: [Thinned; 2],
     /// The watched particle's position and velocity.
     pub phase: VecDeque<[Vec3; 2]>,
     /// When the run started or was last touched, and the system then.
     pub set_out: Option<Arc<(f64, System)>>,
 }
 
+/// A cloth's strain in percent. Each variant has its own.
+#[derive(Clone, Default)]
+pub(crate) struct Strain {
+    next: f64,
+    pub mean_and_greatest: [Thinned; 2],
+}
+
+impl Strain {
+    pub fn of(run: &Run) -> Self {
+        let mut strain = Self::default();
+        strain.sample(run);
+        strain
+    }
+
+    /// Takes a sample, if one is due.
+    #[inline]
+    pub fn sample(&mut self, run: &Run) {
+        if let Some(cloth) = run.system().cloth.as_ref().filter(|_| run.time() >= self.next) {
+            self.next = run.time() + 0.999 * INTERVAL;
+            let now = cloth.strain(&run.system().particles.x);
+            (0..2).for_each(|k| self.mean_and_greatest[k].push(run.time(), 100.0 * now[k]));
+        }
+    }
+}
+
 fn has_multipliers(system: &System) -> bool {
-    system.cloth.is_none() && !(system.rods.is_empty() && system.beads.is_empty())
+    let joints =
+        system.rods.len() + system.beads.len() + system.constraints.len() + system.one_sided.len();
+    system.cloth.is_none() && joints > 0
 }
 
 impl Probes {
@@ -97,10 +122,8 @@ impl Probes {
         if let Some(force) = reactions.force.get(self.watched) {
             record(&mut self.force, force.as_slice());
         }
-        if let Some(cloth) = &system.cloth {
-            record(&mut self.strain, &cloth.strain(&particles.x).map(|strain| 100.0 * strain));
-        } else if has_multipliers(system) {
-            // The watched bead's two multipliers, or those of the first rods that hold the particle.
+        if has_multipliers(system) {
+            // The watched bead's two multipliers, or those of the first rods and formulas that hold the particle.
             let whole = || system.rods.iter().filter(|rod| !rod.cut);
             let rows: Vec<usize> =
                 match system.beads.iter().position(|bead| bead.particle() == self.watched) {
@@ -111,11 +134,13 @@ impl Probes {
                         .map(|(k, _)| k)
                         .collect(),
                 };
-            let lambda = reactions.lambda;
-            record(
-                &mut self.lambda,
-                &rows.iter().filter_map(|&row| lambda.get(row).copied()).collect::<Vec<_>>(),
-            );
+            let mut lambda =
+                Vec::from_iter(rows.iter().filter_map(|&row| reactions.lambda.get(row).copied()));
+            let written = run.scene().written_constraints(system);
+            let its =
+                written.iter().filter(|one| one.constraint.particles().contains(&self.watched));
+            lambda.extend(its.map(|one| one.lambda(&reactions)));
+            record(&mut self.lambda, &lambda);
         }
         self.phase.drain(..(self.phase.len() + 1).saturating_sub(PHASE));
         self.phase.push_back([particles.x[self.watched], particles.v[self.watched]]);

@@ -48,6 +48,11 @@ pub(crate) enum Request {
     /// Sets them from the start of the run, even if they could change in flight.
     StartWith(Vec<(String, Value)>),
     InFlight(bool),
+    /// Adds an entry to a list of the scene, or removes the one of this number.
+    Add(&'static str, Vec<(&'static str, Value)>),
+    Remove(&'static str, usize),
+    /// Its name, perhaps with = and a value.
+    AddParameter(String),
     /// Plots the particle of this name.
     Watch(String),
     /// Which of the last steps before a divergence to show.

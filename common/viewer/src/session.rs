@@ -3,7 +3,7 @@
 //! Runs are deterministic. So rewinding is going back to a snapshot and replaying the record, and a
 //! variant that joins late catches up in the same way.
 
-use crate::probes::Probes;
+use crate::probes::{Probes, Strain};
 use crate::trails::Trails;
 use physics::{Method, Vec3};
 use runner::numbers::short;
@@ -22,6 +22,7 @@ pub(crate) struct Lane {
     pub run: Run,
     pub trace: Trace,
     pub trails: Trails,
+    pub strain: Strain,
 }
 
 impl Lane {
@@ -30,6 +31,7 @@ impl Lane {
         self.run.step()?;
         self.trace.record(&self.run);
         self.trails.sample(&self.run);
+        self.strain.sample(&self.run);
         Ok(())
     }
 }
@@ -110,6 +112,7 @@ impl Session {
                 beside,
                 trace: Trace::of(&run),
                 trails: Trails::of(&run),
+                strain: Strain::of(&run),
                 run,
             })
         };

@@ -10,13 +10,14 @@ pub(crate) use wreck::Wreck;
 
 use crate::framing::Room;
 use crate::session::{Session, Setup};
+use crate::surfaces::Surfaces;
 use crate::{Camera, Look, Plot};
 use egui::Pos2;
 use history::History;
 use physics::{Method, Reactions, System, Vec3};
 use runner::scene::key;
 use runner::{Error, Event, Result, Run, Scene, Trace};
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 /// A line for the user, at the foot of the view.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,8 +45,7 @@ pub struct Stage {
     usual_plot: Plot,
     pub(crate) session: Session,
     pub(crate) room: Room,
-    /// The wire, as points to draw.
-    pub(crate) wire: Vec<Vec3>,
+    pub(crate) surfaces: RefCell<Surfaces>,
     pub(crate) pointer: Option<Pos2>,
     pub(crate) playing: bool,
     /// The simulated time that the runs should be at.
@@ -73,7 +73,7 @@ impl Stage {
             usual_plot,
             session: Session::new(setup)?,
             room: Room::default(),
-            wire: Vec::new(),
+            surfaces: RefCell::default(),
             pointer: None,
             playing: true,
             clock: 0.0,
@@ -98,7 +98,13 @@ impl Stage {
         self.session.run()
     }
 
-    /// Its system.
+    /// Every run with its name: the scene's own, and then its variants.
+    pub fn runs(&self) -> impl Iterator<Item = (String, &Run)> {
+        let lanes = self.session.lanes.iter().enumerate();
+        lanes.map(|(k, lane)| (self.session.lane_name(k), &lane.run))
+    }
+
+    /// The system of its own run.
     pub fn system(&self) -> &System {
         self.run().system()
     }
@@ -172,9 +178,9 @@ impl Stage {
         self.camera.on_plane(at, through, self.room.plane.unwrap_or(self.camera.forward()))
     }
 
-    /// Whether the run can go no further: it has diverged, or the lab's step has failed.
+    /// Whether the run can go no further: it has diverged, or a formula or the lab's step has failed.
     pub(crate) fn is_stuck(&self) -> bool {
-        self.run().diverged() || self.run().simulation().fault().is_some()
+        self.run().diverged() || self.run().has_fault()
     }
 
     /// Plays or pauses.
@@ -240,11 +246,6 @@ impl Stage {
         }
         if self.run().simulation().steps() != steps {
             self.reactions.take();
-            if !self.session.scene().items(key::event::SECTION).is_empty()
-                || !self.session.recorded.is_empty()
-            {
-                self.outline_wire(); // an event may have reshaped it
-            }
         }
     }
 
@@ -262,24 +263,13 @@ impl Stage {
     fn changed(&mut self) {
         self.reactions.take();
         (self.message, self.wreck) = (None, None);
-        self.outline_wire();
-    }
-
-    fn outline_wire(&mut self) {
-        let on_bead = self.system().beads.first().map(|bead| bead.wire().clone());
-        let wire = on_bead.or_else(|| self.run().scene().wire().ok().flatten().map(Into::into));
-        self.wire = wire.map_or_else(Vec::new, |wire| {
-            let (count, [low, high]) =
-                (wire.segment_count().unwrap_or(800).min(5000), wire.range());
-            (0..=count).map(|k| wire.point(low + (high - low) * k as f64 / count as f64)).collect()
-        });
     }
 
     fn measure_room(&mut self) {
         let places = self.session.lanes.iter().map(|lane| lane.beside);
         let beside: Vec<Vec3> = places.filter(|at| *at != Vec3::zeros()).collect();
         if !self.run().diverged() {
-            self.room = Room::of(self.run(), &self.wire, &beside);
+            self.room = Room::of(self.run(), &beside);
         }
     }
 }

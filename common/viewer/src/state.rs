@@ -176,8 +176,15 @@ impl State {
         }
     }
 
-    /// The lab's own figures. Those of a run that has diverged would not be numbers.
+    /// The lab's own figures, and the probe. Those of a run that has diverged would not be numbers.
     pub fn readouts(&self) -> Vec<(String, String)> {
-        if self.stage.run().diverged() { Vec::new() } else { self.tools.readouts(&self.stage) }
+        let run = self.stage.run();
+        if run.diverged() {
+            return Vec::new();
+        }
+        let mut lines = self.tools.readouts(&self.stage);
+        let shown = run.shown_probe().map(|k| &run.probes()[k]);
+        lines.extend(shown.map(|probe| (probe.name.clone(), runner::report::probe(probe))));
+        lines
     }
 }

@@ -19,7 +19,15 @@ const STEP: LabStep = LabStep::new(
     step::forces,
     &[(
         Solver::Multiplier,
-        &[Beads, Springs, Obstacles, StickyObstacles, Collisions, ManyConstraints],
+        &[
+            Beads,
+            Springs,
+            Obstacles,
+            StickyObstacles,
+            Collisions,
+            OneSidedConstraints,
+            ManyConstraints,
+        ],
     )],
 );
 
@@ -41,7 +49,8 @@ pub const LAB: runner::Lab = runner::Lab::new(
         "colliding",
         "coarse",
         "drift",
-        "no-centripetal"
+        "no-centripetal",
+        "turning-hoop"
     ],
 )
 .with_step(STEP, include_str!("step.rs"), UNEDITED);

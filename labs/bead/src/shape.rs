@@ -56,7 +56,8 @@ impl Formulas {
         }
         let mut is_typing = false;
         let mut field = |ui: &mut egui::Ui, name: &str, text: &mut String, width: f32| {
-            let (label, hint) = (ui.label(name).id, if by_points { "a formula in u" } else { "" });
+            let (label, hint) =
+                (ui.label(name).id, if by_points { "a formula in u and t" } else { "" });
             let field = egui::TextEdit::singleline(text).desired_width(width).hint_text(hint);
             let field = ui.add(field).labelled_by(label);
             is_typing |= field.has_focus();
@@ -145,8 +146,11 @@ pub struct Shape {
     held: Option<usize>,
 }
 
-/// The control points, and whether they are the scene's own.
+/// The control points, and whether they are the scene's own. Only a single wire at rest has any.
 fn handles(stage: &Stage) -> (Vec<Vec3>, bool) {
+    if !matches!(&stage.system().wires[..], [only] if !only.moves()) {
+        return (Vec::new(), true);
+    }
     let own = stage.run().scene().wire_points();
     let Some(wire) = stage
         .system()
@@ -191,7 +195,7 @@ fn on_wire(stage: &Stage, at: Pos2) -> Option<(usize, Vec3)> {
     let (clicked, _) = stage.camera.nearest(&samples, at).filter(|near| near.1 < 10.0)?;
     let apart = |k: usize, x: &Vec3| (samples[k] - x).norm();
     let sample_at = |x: &Vec3| (0..SAMPLES).min_by(|&a, &b| apart(a, x).total_cmp(&apart(b, x)));
-    let before = handles[1..].iter().filter(|x| sample_at(x) < Some(clicked)).count();
+    let before = handles.get(1..)?.iter().filter(|x| sample_at(x) < Some(clicked)).count();
     Some((1 + before, tidy(samples[clicked])))
 }
 

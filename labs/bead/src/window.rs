@@ -24,13 +24,16 @@ impl Tools for BeadTools {
     }
 
     /// A ghost feels only gravity and drag. So it sets out again from its bead whenever anything
-    /// else has acted, and there is none where rods, springs or walls could.
+    /// else has acted, and there is none where anything else could.
     fn follow(&mut self, stage: &Stage) {
         let (system, now) = (stage.system(), stage.run().time());
-        let alone =
-            system.rods.is_empty() && system.springs.is_empty() && system.obstacles.is_empty();
-        if !(stage.look.exact && alone && system.constraints.is_empty() && system.forces.is_empty())
-        {
+        let others = system.rods.len()
+            + system.springs.len()
+            + system.obstacles.len()
+            + system.constraints.len()
+            + system.one_sided.len()
+            + system.forces.len();
+        if !stage.look.exact || others > 0 || system.wires.iter().any(|wire| wire.moves()) {
             (self.ghosts, self.since) = (Vec::new(), None);
         } else if self.since != Some(stage.disturbances()) || system.mouse.grab.is_some() {
             let set_out = stage.set_out().filter(|_| system.mouse.grab.is_none());
@@ -53,6 +56,9 @@ impl Tools for BeadTools {
     }
 
     fn controls(&mut self, ui: &mut egui::Ui, stage: &mut Stage) {
+        if stage.system().wires.len() > 1 {
+            return; // each has its fields under Wire
+        }
         egui::CollapsingHeader::new("Shape of the wire")
             .default_open(true)
             .show(ui, |ui| self.formulas.show(ui, stage));

@@ -4,7 +4,7 @@ use physics::cloth::Model;
 use physics::{Solver, fastest_frequency};
 use runner::numbers::percent;
 use runner::scene::key;
-use runner::{Scene, Value};
+use runner::{Run, Scene, Value};
 use viewer::{Plot, Stage, Tool, Tools, egui, tools};
 
 #[derive(Default)]
@@ -59,7 +59,8 @@ impl Tools for ClothTools {
             ui.horizontal_wrapped(|ui| {
                 for (name, model, solver) in MODELS {
                     if ui.selectable_label(name == now, name).clicked() && name != now {
-                        stage.set_all(switch(stage.run().scene(), model, solver));
+                        let scenes = Vec::from_iter(stage.runs().map(|(_, run)| run.scene()));
+                        stage.set_all(switch(&scenes, model, solver));
                     }
                 }
             });
@@ -79,33 +80,45 @@ impl Tools for ClothTools {
     }
 
     fn readouts(&self, stage: &Stage) -> Vec<(String, String)> {
-        let Some(cloth) = &stage.system().cloth else { return Vec::new() };
-        let [mean, most] =
-            cloth.strain(&stage.system().particles.x).map(|strain| percent(Some(strain)));
+        let measure = |run: &Run| {
+            let (cloth, x) = (run.system().cloth.as_ref()?, &run.system().particles.x);
+            let lowest = x[..cloth.particle_count()].iter().map(|x| x.z).reduce(f64::min)?;
+            Some((format!("{:.2} mm", 1e3 * lowest), cloth.strain(x).map(|s| percent(Some(s)))))
+        };
+        let Some((lowest, [mean, most])) = measure(stage.run()) else { return Vec::new() };
         let pieces =
             if self.pieces.0 == 1 { "1 piece".into() } else { format!("{} pieces", self.pieces.0) };
-        let lowest = 1e3 * stage.system().bounds()[0].z;
-        vec![
-            ("lowest point".into(), format!("z = {lowest:.2} mm")),
-            ("strain".into(), format!("{mean} mean, {most} greatest")),
-            ("links".into(), format!("{} in {pieces}", self.pieces.1)),
-        ]
+        if stage.runs().count() == 1 {
+            return vec![
+                ("lowest point".into(), format!("z = {lowest}")),
+                ("strain".into(), format!("{mean} mean, {most} greatest")),
+                ("links".into(), format!("{} in {pieces}", self.pieces.1)),
+            ];
+        }
+        let sound = stage.runs().filter(|(_, run)| !run.diverged());
+        let rows = sound.filter_map(|(name, run)| {
+            let (lowest, [_, most]) = measure(run)?;
+            Some((name, format!("strain to {most}, lowest z = {lowest}")))
+        });
+        rows.collect()
     }
 }
 
-/// The keys that change the model. An explicit one gets the substeps that it needs to be stable.
-fn switch(scene: &Scene, model: &str, solver: Solver) -> Vec<(String, Value)> {
-    let (mut after, mut substeps) = (scene.clone(), 30.0);
-    if model != "links"
-        && solver != Solver::Xpbd
-        && let Ok(system) = after.set(key::cloth::MODEL.path, model).and_then(|()| after.system())
-    {
+/// The keys that change the model of a scene and its variants. An explicit model gets the substeps
+/// that the stiffest of them needs to be stable.
+fn switch(scenes: &[&Scene], model: &str, solver: Solver) -> Vec<(String, Value)> {
+    let needs = |&scene: &&Scene| {
+        let mut after = scene.clone();
+        let system = after.set(key::cloth::MODEL.path, model).and_then(|()| after.system()).ok()?;
         // Verlet needs ω h < 2. Stretching and folding raise ω, so leave room.
         // The mouse's damper on the lightest particle needs kd h / m < 1 as well.
         let damper = system.mouse.damping * system.particles.w.iter().copied().fold(0.0, f64::max);
         let rate = fastest_frequency(&system) / 1.3 + damper;
-        substeps = (rate * scene.method().dt).ceil().clamp(1.0, 10_000.0);
-    }
+        Some((rate * scene.method().dt).ceil().clamp(1.0, 10_000.0))
+    };
+    let is_explicit = model != "links" && solver != Solver::Xpbd;
+    let most = scenes.iter().filter(|_| is_explicit).filter_map(needs).reduce(f64::max);
+    let substeps = most.unwrap_or(30.0);
     let keys = [
         (key::cloth::MODEL.path, model),
         (key::run::SOLVER.path, solver.name()),
@@ -150,7 +163,7 @@ mod tests {
     fn every_model_takes_over_the_running_curtain_and_stays_stable() {
         let mut run = runner::Run::new(&crate::LAB.scene(None).unwrap()).unwrap();
         for (name, model, solver) in MODELS.into_iter().rev() {
-            run.act(runner::Action::Set(switch(run.scene(), model, solver))).unwrap();
+            run.act(runner::Action::Set(switch(&[run.scene()], model, solver))).unwrap();
             let near = run.system().particles.x[run.names().find("cloth[20,32]").unwrap()];
             run.act(runner::Action::Grab("cloth[20,32]".into(), near.add_scalar(0.01))).unwrap();
             (0..10).for_each(|_| run.step().unwrap());
@@ -171,7 +184,7 @@ mod tests {
         let tear = runner::Action::Cut(stroke.map(Into::into).into(), physics::Vec3::y());
         let curtain = crate::LAB.scene(None).unwrap();
         for (name, model, solver) in MODELS {
-            let changed = curtain.with_live_changes(&switch(&curtain, model, solver)).unwrap();
+            let changed = curtain.with_live_changes(&switch(&[&curtain], model, solver)).unwrap();
             let mut run = runner::Run::new(&changed).unwrap();
             (0..6).for_each(|_| run.step().unwrap());
             run.act(tear.clone()).unwrap();
@@ -179,6 +192,16 @@ mod tests {
             let (now, start) = (run.accounts().now.total(), run.accounts().initial.total());
             assert!(run.is_reliable() && now < 1.1 * start, "{name}: {now} J from {start} J");
         }
+    }
+
+    #[test]
+    fn a_change_of_model_leaves_the_finest_variant_stable() {
+        let scene = crate::LAB.scene(Some("three-resolutions".as_ref())).unwrap();
+        let finest = scene.variants().unwrap().pop().unwrap().1;
+        let changes = switch(&[&scene, &finest], "springs", Solver::Projection);
+        let mut run = Run::new(&finest.with_live_changes(&changes).unwrap()).unwrap();
+        (0..10).for_each(|_| run.step().unwrap());
+        assert!(run.is_reliable());
     }
 
     #[test]

@@ -22,6 +22,7 @@ const STEP: LabStep = LabStep::new(
             Rods,
             Beads,
             OtherConstraints,
+            OneSidedConstraints,
             Springs,
             Obstacles,
             StickyObstacles,
@@ -52,6 +53,10 @@ pub const LAB: runner::Lab = runner::Lab::new(
         "braced",
         "cradle",
         "ladder",
+        "driven",
+        "kapitza",
+        "atwood",
+        "dome",
         "empty"
     ],
 )

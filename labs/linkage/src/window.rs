@@ -1,6 +1,6 @@
 //! The linkage lab's part of the window: the matrices of J W Jᵀ λ = b, live.
 
-use physics::{Feedback, Solver, dense_multipliers};
+use physics::{Feedback, Solver, System, dense_multipliers};
 use runner::Run;
 use viewer::egui::{self, RichText};
 use viewer::{Plot, Stage, Tool, Tools, tools};
@@ -28,11 +28,18 @@ impl Tools for LinkageTools {
     }
 
     fn footer(&mut self, ui: &mut egui::Ui, stage: &Stage) {
-        let (system, run) = (stage.system(), stage.run());
+        let (mut system, run) = (stage.system(), stage.run());
         let free: Vec<usize> =
             (0..system.particles.len()).filter(|&i| !system.particles.is_pinned(i)).collect();
-        let rows = stage.reactions().lambda.len();
-        if !(1..=MOST_ROWS).contains(&rows)
+        // A one-sided constraint is a row of J for as long as it pushes. It keeps its line meanwhile.
+        let pushes = &stage.reactions().one_sided;
+        let taut = system.one_sided.iter().zip(pushes).filter(|one| *one.1 > 0.0);
+        let taut = Vec::from_iter(taut.map(|one| one.0.constraint.clone()));
+        let (lines, rows) = (
+            stage.reactions().lambda.len() + pushes.len(),
+            stage.reactions().lambda.len() + taut.len(),
+        );
+        if !(1..=MOST_ROWS).contains(&lines)
             || free.len() > MOST_PARTICLES
             || system.particles.len() > 20
             || run.diverged()
@@ -42,8 +49,11 @@ impl Tools for LinkageTools {
         let method = run.simulation().method();
         let feedback =
             if method.solver == Solver::Multiplier { method.feedback } else { Feedback::NONE };
-        let of_engine = || dense_multipliers(system, run.time(), feedback);
-        let dense = stage.reactions().matrices.clone().unwrap_or_else(of_engine);
+        let (own, mut held) =
+            (stage.reactions().matrices.clone().filter(|_| taut.is_empty()), system.clone());
+        held.constraints.extend(taut);
+        system = &held;
+        let dense = own.unwrap_or_else(|| dense_multipliers(system, run.time(), feedback));
         if dense.j.shape() != (rows, 3 * system.particles.len())
             || dense.a.shape() != (rows, rows)
             || dense.b.len() != rows
@@ -58,7 +68,8 @@ impl Tools for LinkageTools {
         let heading = |&(i, axis): &(usize, usize)| {
             format!("{:.4}.{}", run.names().name(i), ["x", "y", "z"][axis])
         };
-        let names = row_names(run);
+        let mut names = row_names(run, system);
+        names.resize(lines, "  slack".into());
         let numbered: Vec<String> = (1..=rows).map(|k| k.to_string()).collect();
 
         let headings: Vec<String> = columns.iter().map(heading).collect();
@@ -96,13 +107,12 @@ impl Tools for LinkageTools {
 }
 
 /// The number of each row of J, and whose it is: the rods, the beads (two rows each), then the rest.
-fn row_names(run: &Run) -> Vec<String> {
+fn row_names(run: &Run, system: &System) -> Vec<String> {
     let name = |kind: &str, particles: &[usize]| {
         let names: Vec<_> =
-            particles.iter().map(|&i| format!("{:.4}", run.names().name(i))).collect();
+            particles.iter().take(3).map(|&i| format!("{:.4}", run.names().name(i))).collect();
         format!("{kind} {}", names.join("–"))
     };
-    let system = run.system();
     let rods = system.whole_rods().map(|rod| name("rod", &rod.between));
     let beads = system.beads.iter().flat_map(|bead| vec![name("wire", &[bead.particle()]); 2]);
     let rest =

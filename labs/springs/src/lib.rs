@@ -17,7 +17,7 @@ const STEP: LabStep = LabStep::new(
     "labs/springs/src/step.rs",
     step::step,
     step::forces,
-    &[(Solver::Multiplier, &[LooseParticles, Springs, Obstacles])],
+    &[(Solver::Multiplier, &[LooseParticles, DrivenParticles, Springs, Obstacles])],
 );
 
 /// The fingerprint of `step.rs` as it is handed out. It tells the window when to show the ghost.
@@ -38,6 +38,8 @@ pub const LAB: runner::Lab = runner::Lab::new(
         "hexagon",
         "jelly",
         "gas",
+        "lattice",
+        "kepler",
         "empty"
     ],
 )

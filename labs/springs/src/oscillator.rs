@@ -26,6 +26,8 @@ impl Oscillator {
             + system.beads.len()
             + system.constraints.len()
             + system.obstacles.len()
+            + system.one_sided.len()
+            + system.paths.len()
             + system.forces.len();
         if others > 0 || spring.constraint.rows() != 3 || spring.stiffness == 0.0 || spring.cut {
             return None;

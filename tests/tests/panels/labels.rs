@@ -243,3 +243,42 @@ fn the_exact_ghost_sets_out_again_after_an_event_of_the_scene() {
         window.wait_for("the rewind", |window| !window.harness.state().is_seeking());
     }
 }
+
+#[test]
+fn each_variant_of_a_cloth_has_its_own_strain_and_lowest_point() {
+    let mut window = built_in("cloth", "strip");
+    window.play(2.0);
+    // The bar at z = 0 is no part of either strip.
+    let lowest = |name: &str| -> f64 {
+        let (_, run) = window.stage().runs().find(|run| run.0 == name).unwrap();
+        run.system().particles.x[run.names().find("cloth[2,20]").unwrap()].z
+    };
+    assert!(lowest("StVK") > 0.05);
+    let said = window.painted().into_iter().filter_map(|(text, _)| {
+        text.split_once("lowest z = ")?.1.strip_suffix(" mm")?.parse::<f64>().ok()
+    });
+    let wanted = ["Corotational", "StVK"].map(|name| 1e3 * lowest(name));
+    let misses = Vec::from_iter(said.zip(wanted).map(|(said, wanted)| (said - wanted).abs()));
+    assert!(misses.len() == 2 && misses.iter().all(|&miss| miss < 2.0), "{misses:?}");
+    let plot = window.write("ctrl+E", "plot.svg");
+    assert!(plot.contains("greatest strain (%)") && plot.matches("\nStVK\n").count() == 3);
+}
+
+#[test]
+fn a_control_for_all_springs_says_when_they_differ() {
+    let springs = |second| {
+        let ends = "between = ['a', 'b']";
+        let mut window = Window::open(
+            "springs",
+            Some(&format!(
+                "particle = [{{ name = 'a' }}, {{ name = 'b', position = [1, 0, 0] }}]
+                spring = [{{ {ends}, stiffness = 10 }}, {{ {ends}, stiffness = {second} }}]"
+            )),
+        );
+        if !window.shows("stiffness") {
+            window.click("Spring");
+        }
+        window.shows("They differ")
+    };
+    assert!(springs(20) && !springs(10));
+}

@@ -169,6 +169,11 @@ fn whatever_drops_a_throw_says_so() {
         window.keys(keys);
         assert!(window.shows("Undo brings"), "{keys}");
     }
+    let mut window = Window::open("linkage", Some(PENDULUM));
+    window.throw("a");
+    window.keys("r");
+    window.throw("a");
+    assert!(!window.shows("Undo brings"), "a new throw outdates the note");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod building;
 mod cloth_models;
+mod formulas;
 mod labels;
 mod layers;
 mod lost_work;

@@ -103,3 +103,8 @@ fn accounts() {
 fn causes() {
     check("causes");
 }
+
+#[test]
+fn formulas() {
+    check("formulas");
+}

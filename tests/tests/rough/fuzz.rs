@@ -27,7 +27,7 @@ fn path(dice: &mut Dice) -> String {
     let section = dice.pick(SECTIONS);
     let mut parts = vec![section.name];
     parts.extend(section.list.then(|| dice.pick(&["0", "0", "all", "all", "1", "p0", "-1"])));
-    parts.push(dice.pick(section.keys).name);
+    parts.push(if section.keys.is_empty() { "omega" } else { dice.pick(section.keys).name });
     parts.extend(dice.one_in(8).then(|| dice.pick(&["x", "z", "2", "on", "", "é"])));
     if dice.one_in(20) {
         parts.remove(dice.below(parts.len()));

@@ -53,7 +53,7 @@ fn bead() {
         ("range = [0, 1]\nx = 'sin(u' #!", "never closed", ")"),
         ("range = [0, 1]\nx = '2u' #!", "`2u`", "*"),
         ("range = [0, 1]\nx = 'sine(u)' #!", "sine", "sin"),
-        ("range = [0, 1]\nx = 't' #!", "`t`", "u"),
+        ("range = [0, 1]\nx = 't' #!", "use t, which is the time", "in u"),
         ("range = [-1, 1]\nx = 'sqrt(u)' #!", "not a finite number", "range"),
         ("range = [0, 1]\nx = '1' #!", "no length", "differ"),
         ("x = 'u'\nrange = [1, 1] #!", "no length", "least"),

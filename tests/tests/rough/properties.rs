@@ -40,6 +40,19 @@ fn with_method(mut scene: Scene, (solver, integrator): (&str, &str)) -> Scene {
     scene
 }
 
+/// Runs it to its end, unless a formula becomes undefined. Nothing else may stop it, as whatever is
+/// wrong with an event must have been found before the start.
+fn finishes(run: &mut Run) -> bool {
+    let Err(error) = run.finish() else { return true };
+    let is_root = error.line.as_ref().is_some_and(|line| line.1.contains("sqrt"));
+    assert!(
+        is_root && error.cause.contains("undefined at t = "),
+        "{error}\n{}",
+        run.scene().text()
+    );
+    false
+}
+
 #[test]
 fn every_method_ends_as_ok_or_diverged() {
     for_seeds(120, 0.6, |dice| {
@@ -49,10 +62,10 @@ fn every_method_ends_as_ok_or_diverged() {
             match Run::new(&scene) {
                 Err(error) => assert!(error.file.is_some() && !error.fix.is_empty(), "{error}"),
                 Ok(mut run) => {
-                    // Whatever is wrong with an event must have been found before the start.
-                    run.finish().unwrap_or_else(|error| panic!("{error}\n{}", scene.text()));
-                    assert_sound(&run, &scene.text());
-                    ran = true;
+                    if finishes(&mut run) {
+                        assert_sound(&run, &scene.text());
+                        ran = true;
+                    }
                 }
             }
         }
@@ -65,7 +78,9 @@ fn a_diverged_run_is_reported_with_a_smaller_step() {
     for_seeds(40, 0.1, |dice| {
         let scene = with_method(rough_scene(dice), dice.pick(&scenes::methods()));
         let Ok(mut run) = Run::new(&scene) else { return false };
-        run.finish().unwrap();
+        if !finishes(&mut run) {
+            return false;
+        }
         let mut text = Vec::new();
         report::write_json(&mut text, &run).unwrap();
         let results: Json = serde_json::from_slice(&text).unwrap();
@@ -110,8 +125,9 @@ fn a_saved_session_reloads_to_the_same_bits() {
                 }
                 events.push(event);
             }
-            if !run.is_over() {
-                run.step().unwrap();
+            if !run.is_over() && run.step().is_err() {
+                assert!(!finishes(&mut run));
+                return false;
             }
         }
         let desk = Desk::new();

@@ -154,3 +154,11 @@ fn no_centripetal() {
     assert!(error(&[]) < -1.0 && error(&[("run.dt", "1e-4")]) < -1.0);
     assert_near(error(&[("wire.centripetal", "true")]), 0.0, 1e-6);
 }
+
+#[test]
+fn turning_hoop() {
+    let [fast, slow] = with_variants("bead/turning-hoop").map(|run| until(run, 20.0));
+    assert_near(fast.probes()[0].value.cos(), 9.81 / 25.0, 1e-3);
+    assert_in(slow.probes()[0].value, ..1e-3);
+    assert_in(fast.accounts().input - fast.accounts().lost, 14.0..16.0);
+}

@@ -184,3 +184,52 @@ fn empty() {
     let system = scene("linkage/empty").system().unwrap();
     assert!(system.particles.is_empty() && system.obstacles.len() == 1);
 }
+
+#[test]
+fn driven() {
+    let (mut run, period) =
+        (until(start("linkage/driven", &[]), 60.0), std::f64::consts::TAU / 2.5);
+    let (before, x) = (*run.accounts(), place(&run, "a"));
+    watch(&mut run, 60.0 + period, |_| ());
+    let [input, lost] = [run.accounts().input - before.input, run.accounts().lost - before.lost];
+    assert!(input > 0.5 && (input / lost - 1.0).abs() < 0.01, "{input} {lost}");
+    assert_in((place(&run, "a") - x).norm(), ..3e-3);
+    let dots = &run.probes()[0].section;
+    assert_near(dots[dots.len() - 1][1], dots[dots.len() - 2][1], 1e-4);
+}
+
+#[test]
+fn kapitza() {
+    let lean = |mut run: Run| most(watch(&mut run, 10.0, |run| run.probes()[0].value));
+    let [fast, slow] = with_variants("linkage/kapitza").map(lean);
+    assert!(fast < 0.3 && slow > 3.0, "{fast} {slow}");
+    // From nearly upright, the limit is that of the notice, to within its averaging.
+    let nearly = ("particle.a.position", "[0.01, 0, 1.1]");
+    let [above, below] = ["45", "43"]
+        .map(|omega| lean(start("linkage/kapitza", &[nearly, ("parameters.omega", omega)])));
+    assert!(above < 0.05 && below > 3.0, "{above} {below}");
+}
+
+#[test]
+fn atwood() {
+    let mut run = start("linkage/atwood", &[]);
+    let read =
+        |run: &Run| (place(run, "a").x, place(run, "b").z, -run.simulation().reactions().lambda[0]);
+    let all = watch(&mut run, 10.0, read);
+    assert!(all.iter().all(|one| (-1.5..-0.3).contains(&one.1)));
+    let bottoms = Vec::from_iter(all.windows(2).filter(|two| two[0].0 * two[1].0 < 0.0));
+    assert!(bottoms.len() > 5 && bottoms.iter().all(|two| two[1].2 > 1.665 * 9.81));
+}
+
+#[test]
+fn dome() {
+    let mut run = start("linkage/dome", &[]);
+    let heights = |run: &Run| [place(run, "a").z, place(run, "b").z];
+    let first = heights(&run);
+    let all = watch(&mut run, 2.0, |run| (heights(run), run.simulation().reactions().one_sided));
+    for k in 0..2 {
+        let leaves = all.iter().position(|one| one.1[k] == 0.0).unwrap();
+        assert_near(all[leaves].0[k], 2.0 / 3.0 * first[k], 3e-3);
+        assert!(all[..leaves].is_sorted_by(|a, b| a.1[k] + 1e-6 > b.1[k]));
+    }
+}

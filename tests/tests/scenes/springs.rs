@@ -149,3 +149,38 @@ fn empty() {
     let built = scene.with_item("particle", &[("position", Vec3::z().into())]).unwrap();
     assert!(top(&until(Run::new(&built).unwrap(), 3.0)).abs() < 1e-3, "it falls to the floor");
 }
+
+#[test]
+fn kepler() {
+    let [mut verlet, mut euler] = with_variants("springs/kepler");
+    let distance = |run: &Run| run.probes()[0].value;
+    let furthest = peaks(&watch(&mut verlet, 20.0, distance));
+    assert!(furthest.len() > 5 && furthest.iter().all(|r| (r - 1.5).abs() < 1e-4));
+    assert_near(verlet.system().particles.angular_momentum().norm(), 3.0, 1e-10);
+    let all = watch(&mut euler, 20.0, |run| (distance(run), error(run)));
+    let furthest = peaks(&Vec::from_iter(all.iter().map(|one| one.0)));
+    assert!(furthest.is_sorted() && most(furthest) > 2.0);
+    let gain = |two: &[(f64, f64)]| if two[0].0 < 1.2 { two[1].1 - two[0].1 } else { 0.0 };
+    assert!(all.windows(2).map(gain).sum::<f64>() > 0.5 * error(&euler));
+}
+
+#[test]
+fn lattice() {
+    let mut run = start("springs/lattice", &[]);
+    assert_eq!((run.system().particles.len(), run.system().springs.len()), (216, 1940));
+    let lowest = least(watch(&mut run, 3.0, top));
+    assert_in(lowest / top(&run), ..0.95);
+    assert_in(run.accounts().now.kinetic / run.accounts().initial.total(), ..1e-3);
+    assert_eq!(run.system().particles.x.iter().filter(|x| x.z < 1e-3).count(), 36);
+}
+
+#[test]
+fn a_strand_that_is_blowing_up_is_given_a_step_before_it_counts_as_diverged() {
+    let mut run = start("springs/strand", &[("angle.all.stiffness", "1e5")]);
+    let advice = |run: &Run| run.cautions(None).into_iter().find(|one| one.contains("Try dt = "));
+    while advice(&run).is_none() {
+        assert!(!run.is_over());
+        run.step().unwrap();
+    }
+    assert!(!run.cautions(None).concat().contains("zero_height"));
+}

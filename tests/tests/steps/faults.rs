@@ -54,8 +54,10 @@ fn a_formula_that_is_not_a_number_is_no_fault_of_the_code() {
     let text = "particle = [{ name = 'a', position = [1, 0, 1], velocity = [-2, 0, -1] }]
         surface = [{ particle = 'a', equation = 'z - sqrt(x)' }]";
     let mut run = runner::Run::new(&library("linkage").parse("root", text).unwrap()).unwrap();
-    run.finish().unwrap();
-    assert!(run.diverged() && run.simulation().code_reason().is_none());
+    let error = run.finish().unwrap_err();
+    assert!(error.line.unwrap().1.contains("sqrt(x)") && run.simulation().code_reason().is_none());
+    let time: f64 = error.cause.split(' ').nth_back(1).unwrap().parse().unwrap();
+    assert!((time - run.time()).abs() <= 0.0011 && time > 0.1, "{}", error.cause);
 }
 
 #[test]

@@ -16,7 +16,8 @@ fn the_labs_run_their_own_scenes_but_for_these() {
         }
     }
     let implicit = ["strip", "three-resolutions", "stiff-implicit"];
-    assert_eq!(on_engine, [&["hexagon", "gas"][..], &implicit, &["chain", "heavy-swing"]].concat());
+    let (early, late) = (["turning-hoop", "hexagon", "gas"], ["chain", "heavy-swing", "kapitza"]);
+    assert_eq!(on_engine, [early, implicit, late].concat());
 }
 
 #[test]

@@ -7,17 +7,24 @@ use super::{Material, Obstacle, Shape, links};
 use crate::cloth::Kind;
 use crate::{System, Vec3};
 
-/// A move of all the particles. It took `time`, during which the obstacles have moved too.
+/// A move of all the particles. It ends at the time `end`. In the `time` that it took, the obstacles
+/// have moved too.
 #[derive(Clone, Copy)]
 pub(crate) struct Move<'a> {
     pub from: &'a [Vec3],
     pub to: &'a [Vec3],
     pub time: f64,
+    pub end: f64,
 }
 
 impl<'a> Move<'a> {
-    pub fn none(x: &'a [Vec3]) -> Self {
-        Self { from: x, to: x, time: 0.0 }
+    /// The move from `from` to where the particles are now.
+    pub fn since(from: &'a [Vec3], time: f64, system: &'a System) -> Self {
+        Self { from, to: &system.particles.x, time, end: system.time }
+    }
+
+    pub fn none(system: &'a System) -> Self {
+        Self::since(&system.particles.x, 0.0, system)
     }
 
     /// Where these particles were and are, as `obstacle` sees it.
@@ -29,7 +36,7 @@ impl<'a> Move<'a> {
 
 #[derive(Clone, Default)]
 pub(crate) struct Finder {
-    /// How many things may pass on a push to each particle: its joints, and other balls.
+    /// How many things may pass on a push to each particle: its joints, ropes and other balls.
     ties: Vec<u8>,
     balls: Balls,
     /// How far each particle's path stays from one obstacle, at least.
@@ -47,6 +54,10 @@ impl Finder {
         system.for_each_joint(|joint| {
             joint.particles().iter().for_each(|&i| ties[i] = ties[i].saturating_add(1));
         });
+        for joined in system.one_sided.iter().map(|one| one.constraint.particles()) {
+            let free = || joined.iter().filter(|&&i| !system.particles.is_pinned(i));
+            free().for_each(|&i| ties[i] = ties[i].saturating_add(u8::from(free().count() > 1)));
+        }
         Self { ties, balls, clearance: Vec::new() }
     }
 
@@ -66,7 +77,10 @@ impl Finder {
                 self.find_links(system, k, path, found);
             }
         }
-        find_stops(system, path.to, found);
+        find_stops(system, path, found);
+        for (k, one) in (0..).zip(&system.one_sided) {
+            found.extend(one.contact(k, path.to, path.end, system.resting.distance));
+        }
         if let Some(material) = system.collisions {
             let material = Material { sticky: None, ..material };
             for pair in self.balls.near([path.from, path.to], system.resting.distance) {
@@ -80,7 +94,7 @@ impl Finder {
             return;
         }
         found.retain_mut(|contact| {
-            let own_wire = u8::from(matches!(contact.surface, Surface::Stop(_)));
+            let own_wire = u8::from(matches!(contact.surface, Surface::Stop(..)));
             let is_tied = |(i, _)| self.ties.get(i).is_some_and(|&ties: &u8| ties > own_wire);
             contact.joined = contact.shares.each().any(is_tied);
             // Nothing can move a pin, nor the part of a link that is right next to one.
@@ -178,15 +192,16 @@ fn find_particles(system: &System, k: usize, path: Move, found: &mut Vec<Contact
 
 /// The beads against the ends of their wires.
 #[inline]
-fn find_stops(system: &System, x: &[Vec3], found: &mut Vec<Contact>) {
-    for bead in system.beads.iter().filter(|bead| !bead.wire().is_closed()) {
+fn find_stops(system: &System, path: Move, found: &mut Vec<Contact>) {
+    for (k, bead) in (0..).zip(&system.beads).filter(|(_, bead)| !bead.wire().is_closed()) {
         let i = bead.particle();
         for end in 0..2 {
-            if let Some(touch) = bead.stop(end, x[i], system.resting.distance) {
+            if let Some(touch) = bead.stop(end, path.to[i], path.end, system.resting.distance) {
                 let material =
                     Material { restitution: bead.wire().restitution, ..Material::default() };
-                let (shares, surface) = (Shares::new([i], [1.0]), Surface::Stop(end as u32));
-                found.push(Contact::new(shares, surface, touch, Vec3::zeros(), material));
+                let (shares, surface) = (Shares::new([i], [1.0]), Surface::Stop(k, end as u32));
+                let [_, velocity, _] = bead.stop_motion(end, path.end);
+                found.push(Contact::new(shares, surface, touch, velocity, material));
             }
         }
     }
@@ -219,7 +234,7 @@ fn thickness(system: &System, corners: &[usize]) -> f64 {
 pub(crate) fn follow(system: &System, contact: &Contact, at: [Vec3; 3]) -> Option<(Shares, Vec3)> {
     let (mut shares, size) = (contact.shares, [0.0, f64::INFINITY]);
     let normal = match contact.surface {
-        Surface::Stop(_) => return None,
+        Surface::Stop(..) | Surface::OneSided(_) => return None,
         Surface::Ball => (at[0] - at[1]).try_normalize(0.0)?,
         Surface::Obstacle(k, part) => {
             let (all, k) = (&system.obstacles, k as usize);
@@ -238,7 +253,7 @@ pub(crate) fn follow(system: &System, contact: &Contact, at: [Vec3; 3]) -> Optio
                 }
                 _ => {
                     let (weights, touch) = links::face(&all[k], part, [at; 2], size)?;
-                    shares.weights = weights;
+                    shares.weights[..3].copy_from_slice(&weights);
                     touch.1
                 }
             }

@@ -112,14 +112,14 @@ impl Solver {
         }
     }
 
-    /// Asks for J y = 0, which standing still always meets.
+    /// Asks for Ċ = 0, which moving with the constraints always meets.
     pub(super) fn end_drift(&mut self, jacobian: &Jacobian, y: &[Vec3]) {
         for &row in &self.island.rows {
             let terms = jacobian
                 .row(row)
                 .iter()
                 .map(|entry| entry.gradient.dot(&y[entry.particle as usize]));
-            self.change[row] = -terms.sum::<f64>();
+            self.change[row] = -terms.sum::<f64>() - jacobian.rate.get(row).unwrap_or(&0.0);
         }
     }
 

@@ -13,7 +13,7 @@
 
 use super::island::Island;
 use super::law::{Goal, tangential};
-use super::row::Contact;
+use super::row::{Contact, Shares};
 use crate::linear::{Jacobian, Skyline};
 use crate::{Mat3, Vec3};
 
@@ -48,9 +48,9 @@ pub(super) struct Hard {
 
 /// A contact within the island.
 #[derive(Clone)]
-pub(super) struct OneSided {
-    /// The places of its particles, and their weights. A pin has no weight.
-    shares: [(usize, f64); 3],
+pub(super) struct Touching {
+    /// Its free particles, by their places in the island.
+    shares: Shares,
     mass: f64,
     normal: Vec3,
     goal: Goal,
@@ -85,9 +85,9 @@ impl Lag {
     }
 }
 
-impl OneSided {
+impl Touching {
     pub fn times(&self, y: &[Vec3]) -> Vec3 {
-        self.shares.iter().map(|&(place, weight)| weight * y[place]).sum()
+        self.shares.of(y)
     }
 
     /// What its spring asks of the law, along the normal and along the surface, and the N that
@@ -112,7 +112,7 @@ struct Round {
 #[derive(Clone, Default)]
 pub(super) struct Newton {
     pub rows: Vec<Hard>,
-    pub contacts: Vec<OneSided>,
+    pub contacts: Vec<Touching>,
     /// Δy, in the island's order.
     pub delta: Vec<Vec3>,
     entries: Vec<(usize, Vec3)>,
@@ -167,9 +167,7 @@ impl Newton {
         self.contacts.clear();
         for contact in island.contacts.iter().map(|&k| &contacts[k]) {
             let Contact { normal, goal, .. } = *contact;
-            let free = contact.shares.each().filter(|&(i, _)| w[i] > 0.0);
-            let mut shares = [(free.clone().next().map_or(0, |(i, _)| island.place[i]), 0.0); 3];
-            free.enumerate().for_each(|(k, (i, weight))| shares[k] = (island.place[i], weight));
+            let shares = contact.shares.of_free(w, &island.place);
             let (mass, (short, slip)) = (contact.shares.mass(w), contact.shortfall(y));
             let shortfall = (short, tangential(slip, normal));
             let needed = match goal.grip {
@@ -181,7 +179,7 @@ impl Newton {
                 self.slip = self.slip.max(shortfall.1.amax());
             }
             let (bound, last, push) = (f64::INFINITY, Vec3::zeros(), Vec3::zeros());
-            self.contacts.push(OneSided {
+            self.contacts.push(Touching {
                 shares,
                 mass,
                 normal,
@@ -336,9 +334,7 @@ impl Newton {
                 (contact.spring(round, &self.delta), &contact.goal);
             contact.push = goal.normal_push(pressing) * contact.normal
                 + goal.friction_push(contact.normal, n, holding);
-            for (i, weight) in contact.shares {
-                self.imbalance[i] -= weight * contact.push;
-            }
+            contact.shares.spread(contact.push).for_each(|(i, push)| self.imbalance[i] -= push);
         }
     }
 
@@ -363,10 +359,7 @@ impl Newton {
             let (by_holding, by_n) = contact.goal.friction_slopes(normal, n, holding);
             let per_n = contact.goal.normal_slope(pressing) * (normal + f64::from(couples) * by_n);
             let slope = kappa * contact.mass * (by_holding + per_n * normal.transpose());
-            let shares = contact.shares.iter().filter(|share| share.1 != 0.0);
-            for &(a, h_a) in shares.clone() {
-                shares.clone().for_each(|&(b, h_b)| matrix.add(a, b, h_a * h_b * slope));
-            }
+            contact.shares.for_each_block(slope, |a, b, block| matrix.add(a, b, block));
         }
         matrix.factor();
         self.step.clear();
@@ -387,7 +380,7 @@ impl Newton {
             join(&mut places.clone(), places.min());
         }
         for contact in &self.contacts {
-            let places = contact.shares.iter().map(|share| share.0);
+            let places = contact.shares.each().map(|share| share.0);
             join(&mut places.clone(), places.min());
         }
         self.matrix.fit(&self.first)

@@ -2,7 +2,7 @@
 
 use super::find::{Finder, Move, follow};
 use super::law::{Goal, tangential};
-use super::row::{Contact, position};
+use super::row::{Contact, Surface, position};
 use crate::{Flow, State, System, Vec3};
 
 /// The contacts that rest during one whole step.
@@ -17,7 +17,7 @@ impl AtRest {
     #[inline]
     pub fn find(&mut self, finder: &mut Finder, system: &System, h: f64) {
         std::mem::swap(&mut self.contacts, &mut self.before);
-        finder.find(system, Move::none(&system.particles.x), &mut self.contacts);
+        finder.find(system, Move::none(system), &mut self.contacts);
         self.contacts.retain_mut(|contact| {
             contact.set_before(&system.particles.v);
             if let Some(k) = contact.joined.then(|| position(&self.before, contact)).flatten() {
@@ -62,7 +62,23 @@ pub(crate) fn set_goal(system: &System, state: State, a: f64, h: f64, contact: &
 /// Brings the contact's normal and shares to `state`. Returns how fast the surface curves away
 /// beneath it, in m/s². That is v²/R on a sphere, and is to a contact what J̇v is to a rod.
 fn follow_surface(system: &System, state: State, contact: &mut Contact) -> f64 {
-    let particles = contact.shares.particles.map(|i| i as usize);
+    match contact.surface {
+        Surface::Stop(k, end) if system.beads[k as usize].wire().moves() => {
+            let acceleration;
+            [contact.normal, contact.velocity, acceleration] =
+                system.beads[k as usize].stop_motion(end as usize, state.time);
+            return -contact.normal.dot(&acceleration);
+        }
+        Surface::OneSided(k) => {
+            let one = &system.one_sided[k as usize];
+            let Some(now) = one.contact(k, state.x, state.time, f64::INFINITY) else { return 0.0 };
+            (contact.shares, contact.normal, contact.velocity) =
+                (now.shares, now.normal, now.velocity);
+            return one.falls_away(state);
+        }
+        _ => {}
+    }
+    let particles = [0, 1, 2].map(|k| contact.shares.particles[k] as usize);
     let (x, v) = (particles.map(|i| state.x[i]), particles.map(|i| state.v[i] - contact.velocity));
     let Some((shares, normal)) = follow(system, contact, x) else { return 0.0 };
     (contact.shares, contact.normal) = (shares, normal);

@@ -1,48 +1,86 @@
-//! One contact. It acts on u = H y, a weighted sum over up to three particles:
+//! One contact. It acts on u = H y, a weighted sum over up to four particles:
 //!
 //! | Contact | u |
 //! |---|---|
 //! | A particle on an obstacle or an end stop | y |
 //! | Two balls | y_a − y_b |
 //! | The point a share s along a link | (1 − s) y_a + s y_b |
+//! | A one-sided constraint on several particles | (J y, 0, 0), with the normal (1, 0, 0) |
 //!
 //! H is to a contact what J is to a hard constraint: a push p changes y by W Hᵀ p.
 
 use super::Material;
 use super::law::Goal;
-use crate::{Flow, Vec3};
+use crate::constraint::Local;
+use crate::{Flow, Mat3, System, Vec3};
 
 /// Two surfaces this near to each other have met, m.
 pub(crate) const TOUCHING: f64 = 1e-10;
 
+/// The most particles in one contact.
+pub(crate) const MOST_SHARED: usize = 4;
+
 /// What is touched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Surface {
-    /// End stop 0 or 1 of a bead's wire.
-    Stop(u32),
+    /// The wire of a bead, by number, at its end stop 0 or 1.
+    Stop(u32, u32),
     /// An obstacle, by number, and which of its edges or corners if a link or a face is on one.
     Obstacle(u32, u32),
     /// Another ball.
     Ball,
+    /// A one-sided constraint, by number.
+    OneSided(u32),
 }
 
 /// The weights of H, and the particles that they belong to. Unused places repeat the first
 /// particle, with no weight.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shares {
-    pub particles: [u32; 3],
-    pub weights: [f64; 3],
+    pub particles: [u32; MOST_SHARED],
+    pub weights: [f64; MOST_SHARED],
     count: usize,
+    /// The unit vector along which each particle counts, if they do not count alike in all.
+    directions: Option<[Vec3; MOST_SHARED]>,
 }
 
 impl Shares {
     #[inline]
     pub fn new<const N: usize>(particles: [usize; N], weights: [f64; N]) -> Self {
-        let mut all = Self { particles: [particles[0] as u32; 3], weights: [0.0; 3], count: N };
-        for k in 0..N {
-            (all.particles[k], all.weights[k]) = (particles[k] as u32, weights[k]);
+        Self::from_iter(particles.into_iter().zip(weights))
+    }
+
+    #[inline(always)]
+    fn from_iter(each: impl Iterator<Item = (usize, f64)> + Clone) -> Self {
+        let particles = [each.clone().next().map_or(0, |first| first.0 as u32); MOST_SHARED];
+        let mut all = Self { particles, weights: [0.0; MOST_SHARED], count: 0, directions: None };
+        for (k, (i, weight)) in each.enumerate() {
+            (all.particles[k], all.weights[k], all.count) = (i as u32, weight, k + 1);
         }
         all
+    }
+
+    /// The shares and the normal for which n·u = J y, where J has these `gradients`.
+    pub fn along(particles: &[usize], gradients: Local) -> (Self, Vec3) {
+        let all = Self::from_iter(particles.iter().copied().zip(gradients.iter().map(Vec3::norm)));
+        let directions =
+            std::array::from_fn(|k| gradients[k].try_normalize(0.0).unwrap_or_default());
+        match particles {
+            [_] => (all, directions[0]),
+            _ => (Self { directions: Some(directions), ..all }, Vec3::x()),
+        }
+    }
+
+    /// The same for the free particles alone, each by its `place` in another list.
+    #[inline]
+    pub fn of_free(&self, w: &[f64], place: &[usize]) -> Self {
+        let free = (0..self.count).filter(|&k| w[self.particles[k] as usize] > 0.0);
+        let placed = |k: usize| (place[self.particles[k] as usize], self.weights[k]);
+        let directions = self.directions.map(|mut all| {
+            free.clone().enumerate().for_each(|(to, from)| all[to] = all[from]);
+            all
+        });
+        Self { directions, ..Self::from_iter(free.map(placed)) }
     }
 
     /// Each particle and its weight.
@@ -54,7 +92,29 @@ impl Shares {
     /// H y.
     #[inline]
     pub fn of(&self, y: &[Vec3]) -> Vec3 {
-        self.each().map(|(i, weight)| weight * y[i]).sum()
+        let Some(directions) = &self.directions else {
+            return self.each().map(|(i, weight)| weight * y[i]).sum();
+        };
+        let terms = self.each().zip(directions).map(|((i, weight), d)| weight * d.dot(&y[i]));
+        Vec3::x() * terms.sum::<f64>()
+    }
+
+    /// Hᵀ push: each particle, and its part of the push.
+    #[inline]
+    pub fn spread(&self, push: Vec3) -> impl Iterator<Item = (usize, Vec3)> {
+        let turned = move |k: usize| self.directions.as_ref().map_or(push, |all| push.x * all[k]);
+        self.each().enumerate().map(move |(k, (i, weight))| (i, weight * turned(k)))
+    }
+
+    /// Visits Hᵀ S H, block by block, each with its two particles.
+    #[inline]
+    pub fn for_each_block(&self, s: Mat3, mut visit: impl FnMut(usize, usize, Mat3)) {
+        for (k, (a, h_a)) in self.each().enumerate() {
+            for (l, (b, h_b)) in self.each().enumerate() {
+                let turned = |all: &[Vec3; MOST_SHARED]| s[0] * all[k] * all[l].transpose();
+                visit(a, b, h_a * h_b * self.directions.as_ref().map_or(s, turned));
+            }
+        }
     }
 
     /// The mass that the contact feels, 1/(H W Hᵀ).
@@ -66,7 +126,7 @@ impl Shares {
     /// y += W Hᵀ push.
     #[inline]
     pub fn apply(&self, push: Vec3, w: &[f64], y: &mut [Vec3]) {
-        self.each().for_each(|(i, weight)| y[i] += (weight * w[i]) * push);
+        self.spread(push).for_each(|(i, part)| y[i] += w[i] * part);
     }
 }
 
@@ -137,7 +197,7 @@ impl Contact {
     /// Which contact it is. Lists are sorted by this: those of single particles come last, particle
     /// by particle.
     #[inline]
-    pub fn key(&self) -> (bool, [u32; 3], Surface) {
+    pub fn key(&self) -> (bool, [u32; MOST_SHARED], Surface) {
         (self.is_single(), self.shares.particles, self.surface)
     }
 
@@ -206,10 +266,16 @@ pub(crate) fn corners(contacts: &mut [Contact]) -> impl Iterator<Item = &mut [Co
     contacts.chunk_by_mut(|a, b| a.is_single() && a.particle() == b.particle())
 }
 
-/// The part of the contacts' pushes that acts on particle `i`.
-pub(crate) fn push_on(contacts: &[Contact], i: usize) -> Vec3 {
-    let its = |c: &Contact| c.shares.each().filter(|s| s.0 == i).map(|s| s.1).sum::<f64>() * c.push;
-    contacts.iter().map(its).sum()
+/// The power that it takes to move the pins against the contacts' pushes. If those are impulses,
+/// it is the work.
+#[inline]
+pub(crate) fn input_at_pins(contacts: &[Contact], system: &System, v: &[Vec3]) -> Flow {
+    if !system.moves_pins() {
+        return Flow::NONE;
+    }
+    let parts = contacts.iter().flat_map(|contact| contact.shares.spread(contact.push));
+    let on_pins = parts.filter(|&(i, _)| system.particles.is_pinned(i));
+    Flow::input(on_pins.map(|(i, push)| -push.dot(&v[i])).sum())
 }
 
 /// The latest impact.

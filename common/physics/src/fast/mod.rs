@@ -178,7 +178,7 @@ impl Fast {
                 &mut work.verlet.projected,
             );
         }
-        system.move_obstacles(count as f64 * plan.h);
+        system.move_on(count as f64 * plan.h, t + count as f64 * plan.h);
         work.pushes.contacts.clear();
         flow
     }

@@ -3,7 +3,7 @@
 use super::matrix::{Linearisation, Matrix};
 use crate::integrator::Acceleration;
 use crate::plan::Plan;
-use crate::{Books, State, System, Vec3};
+use crate::{Books, System, Vec3};
 
 pub(super) struct Equation<'a> {
     pub system: &'a System,
@@ -49,7 +49,7 @@ impl Equation<'_> {
         self.move_stage(&trial.u);
         let (system, a) = (self.system, &mut trial.residual);
         if let Some(contacts) = &mut self.matrix.contacts {
-            let state = State::new(self.time, self.stage, &trial.u, &system.particles.mass);
+            let state = system.trial(self.time, self.stage, &trial.u);
             trial.power = system.free_acceleration(state, a).into();
             contacts.find(system, self.x, &trial.u, self.h);
             for (i, impulse, _) in contacts.impulses(a.len()) {
@@ -83,7 +83,7 @@ impl Equation<'_> {
         if let Some(contacts) = &mut self.matrix.contacts {
             contacts.find(system, self.x, u, h);
         }
-        let state = State::new(self.time, self.stage, u, &system.particles.mass);
+        let state = system.trial(self.time, self.stage, u);
         let last_move = last_move.unwrap_or([state.x; 2]);
         self.matrix.update(Linearisation { system, plan, state, h, last_move });
     }

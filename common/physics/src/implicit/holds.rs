@@ -42,11 +42,11 @@ impl Holds {
     pub fn add_to(&mut self, sum: &mut Sum, system: &System, plan: &Plan, state: State, h: f64) {
         self.weigh_contacts(sum.diagonal, system, plan, state);
         if self.has_constraints() {
-            self.jacobian.update(system, state.x);
+            self.jacobian.update_at(system, state.x, state.time);
             self.row_mass.clear();
             system.for_each_hard(|constraint| {
                 self.row_mass.extend((0..constraint.rows()).map(|k| {
-                    let row = Row::of(constraint, k, state.x);
+                    let row = Row::of(constraint, k, state.x, state.time);
                     let free = row.particles.iter().filter(|&&i| !system.particles.is_pinned(i));
                     let most = free.map(|&i| sum.diagonal[i].trace()).fold(0.0, f64::max);
                     HEAVY * most / row.j.iter().map(Vec3::norm_squared).sum::<f64>().max(1e-12)
@@ -57,14 +57,16 @@ impl Holds {
             let mut masses = self.row_mass.iter();
             system.for_each_hard(|constraint| {
                 for (k, mass) in (0..constraint.rows()).zip(&mut masses) {
-                    sum.row(&Row::of(constraint, k, state.x), mass * answer);
+                    sum.row(&Row::of(constraint, k, state.x, state.time), mass * answer);
                 }
             });
         }
         for (shares, mass) in &self.added {
-            for (k, (i, h_i)) in shares.each().enumerate() {
-                shares.each().take(k + 1).for_each(|(j, h_j)| sum.add(i, j, h_i * h_j * mass));
-            }
+            shares.for_each_block(*mass, |i, j, block| {
+                if j <= i {
+                    sum.add(i, j, block);
+                }
+            });
         }
     }
 
@@ -102,8 +104,9 @@ impl Holds {
             *impulse = *m * error;
         }
         for (shares, mass) in &self.added {
-            let free = shares.each().filter(|&(i, _)| !system.particles.is_pinned(i));
-            free.for_each(|(i, weight)| impulse[i] += weight * (mass * shares.of(error)));
+            let parts = shares.spread(mass * shares.of(error));
+            let free = parts.filter(|&(i, _)| !system.particles.is_pinned(i));
+            free.for_each(|(i, part)| impulse[i] += part);
         }
         self.along_rows.clear();
         self.along_rows.resize(self.jacobian.rows(), 0.0);

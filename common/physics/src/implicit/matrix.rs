@@ -42,17 +42,17 @@ impl Sum<'_> {
     fn forces(&mut self, Linearisation { system, plan, state, h, last_move }: Linearisation) {
         let x = state.x;
         for spring in system.springs.iter().filter(|spring| !spring.cut) {
-            self.spring(&*spring.constraint, [spring.stiffness, spring.damping], x, h);
+            self.spring(&*spring.constraint, [spring.stiffness, spring.damping], state, h);
         }
         // Projection deals with the mouse after the step.
         if let Some(anchor) = system.mouse_anchor().filter(|_| plan.hold != Hold::Passes) {
-            self.spring(&anchor, [system.mouse.stiffness, system.mouse.damping], x, h);
+            self.spring(&anchor, [system.mouse.stiffness, system.mouse.damping], state, h);
         }
         if plan.hold == Hold::Penalty {
             system.for_each_hard(|constraint| {
-                let m = felt_mass(constraint, x, self.w);
+                let m = felt_mass(constraint, state, self.w);
                 let gains = [plan.feedback.stiffness, plan.feedback.damping];
-                self.spring(constraint, gains.map(|gain| m * gain), x, h);
+                self.spring(constraint, gains.map(|gain| m * gain), state, h);
             });
         }
         for force in &system.forces {

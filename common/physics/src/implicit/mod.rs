@@ -12,6 +12,7 @@
 //! | Implicit midpoint | dt/2 | 2 | stays as it is |
 //!
 //! Read `equation`, then the two ways to solve it, `newton` and `descent`, then their `matrix`.
+//! `linear` takes only one step of Newton's method.
 //! `holds` and `contact` bring in constraints and contact. The rest is the sparse factorisation.
 
 mod cholesky;
@@ -19,6 +20,7 @@ mod contact;
 mod descent;
 mod equation;
 mod holds;
+mod linear;
 mod matrix;
 mod newton;
 mod pattern;
@@ -31,6 +33,7 @@ use crate::plan::Plan;
 use crate::{Books, System, Vec3};
 use descent::Descent;
 use equation::{Equation, Trial};
+use linear::Linear;
 use matrix::Matrix;
 use newton::Newton;
 
@@ -42,6 +45,7 @@ const FEW: usize = 100;
 pub(crate) struct Implicit {
     descent: Descent,
     newton: Newton,
+    linear: Linear,
     matrix: Matrix,
     best: Trial,
     spare: Trial,
@@ -68,7 +72,7 @@ impl Implicit {
         if x.is_empty() {
             return Books::NONE;
         }
-        let Self { descent, newton, matrix, best, spare, stage } = self;
+        let Self { descent, newton, linear, matrix, best, spare, stage } = self;
         if plan.implicit_contact {
             matrix.contacts.get_or_insert_default();
             matrix.holds.resting.clear();
@@ -78,18 +82,29 @@ impl Implicit {
         let constrained = matrix.holds.has_constraints();
         stage.resize(x.len(), Vec3::zeros());
         let accelerate = &mut accelerate;
+        // Contact forces switch on and off, so no line is near them. Then the step is solved in full.
+        let is_linear = tolerance == f64::INFINITY && matrix.holds.resting.is_empty();
+        let tolerance = if is_linear { tolerance } else { tolerance.min(Plan::EULER_TOLERANCE) };
         let mut equation =
             Equation { system, plan, tolerance, accelerate, matrix, time: t + h, h, x, v, stage };
 
         // 1. Find u. Descent is safe from far away. Newton's method is exact, and needs no Φ, which
         //    the forces of constraints lack. Should it stray, descent's answer stands.
         v.clone_into(&mut best.u);
-        let mut solved = if constrained {
+        if !is_linear {
+            // A driven particle's u is known, and the matrix would be slow to find it.
+            system.drive(2, t + h, equation.stage);
+            system.driven_particles().for_each(|i| best.u[i] += h * equation.stage[i]);
+        }
+        let mut solved = if is_linear {
+            linear.solve(newton, &mut equation, [best, spare])
+        } else if constrained {
             newton.solve(&mut equation, best)
         } else {
             descent.solve(&mut equation, best)
         };
-        if !constrained && (x.len() <= FEW || (solved.is_err() && !system.forces.is_empty())) {
+        let is_doubtful = solved.is_err() && !system.forces.is_empty();
+        if !(constrained || is_linear) && (x.len() <= FEW || is_doubtful) {
             spare.u.clear();
             spare.u.extend_from_slice(if solved.is_ok() { &best.u } else { v });
             if newton.solve(&mut equation, spare).is_ok() {

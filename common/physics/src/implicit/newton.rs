@@ -13,6 +13,11 @@ const FINE: f64 = 1e-9;
 const MOST_ITERATIONS: usize = 30;
 const MOST_DIRECTIONS: usize = 30;
 
+/// How far a finite difference moves a particle, m. About 10 nm is far above rounding, and still linear.
+pub(super) fn nudge(x: &[Vec3]) -> f64 {
+    1e-8 * largest(x).max(1e-2).sqrt()
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Newton {
     trial: Trial,
@@ -22,7 +27,7 @@ pub(super) struct Newton {
     directions: Vec<Direction>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Direction {
     p: Vec<Vec3>,
     /// What a unit step along p adds to the error, and the square of that.
@@ -72,6 +77,18 @@ impl Newton {
         if converged { Ok(()) } else { Err(correction) }
     }
 
+    /// The one step from `at` that would take out the error which `wanted` has, if that is finite.
+    pub fn step_for(
+        &mut self,
+        equation: &mut Equation,
+        at: &Trial,
+        wanted: &Trial,
+    ) -> Option<&[Vec3]> {
+        let error = Some(self.measure(equation, wanted)).filter(|error| error.is_finite())?;
+        self.choose_step(equation, at, 1e-14 * error);
+        Some(&self.step)
+    }
+
     /// Sets `error`, and returns its square.
     fn measure(&mut self, equation: &mut Equation, at: &Trial) -> f64 {
         equation.cure(&at.impulse, &mut self.error);
@@ -81,12 +98,16 @@ impl Newton {
     /// Builds up the step until, to first order, the square of the error is down to `enough`.
     fn choose_step(&mut self, equation: &mut Equation, at: &Trial, enough: f64) {
         let Self { trial: nudged, step, error, directions } = self;
-        directions.resize_with(MOST_DIRECTIONS, Direction::default);
+        // A small system gets all its room at once, so that no later step allocates.
+        let room = || Vec::with_capacity(if at.u.len() <= super::FEW { at.u.len() } else { 0 });
+        directions.resize_with(MOST_DIRECTIONS, || Direction {
+            p: room(),
+            effect: room(),
+            square: 0.0,
+        });
         step.clear();
         step.resize(at.u.len(), Vec3::zeros());
-        // The nudge moves a particle by about 10 nm: far above rounding, and still linear.
-        let nudge = (1e-8 * largest(equation.x).max(1e-2).sqrt() / equation.h)
-            .min(1e-4 * (1.0 + largest(&at.u)));
+        let nudge = (nudge(equation.x) / equation.h).min(1e-4 * (1.0 + largest(&at.u)));
         for k in 0..MOST_DIRECTIONS {
             let (earlier, [new, ..]) = directions.split_at_mut(k) else { break };
             new.p.clone_from(error);

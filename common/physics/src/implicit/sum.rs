@@ -2,7 +2,7 @@
 
 use super::cholesky::Cholesky;
 use crate::constraint::{Row, gather};
-use crate::{Constraint, Mat3, Vec3};
+use crate::{Constraint, Mat3, State, Vec3};
 
 /// The matrix while it is being filled. A pin's velocity is known, so it is coupled to nothing.
 pub(super) struct Sum<'a> {
@@ -41,16 +41,22 @@ impl Sum<'_> {
 
     /// A spring has K = ks JᵀJ + ks C ∂J/∂x and D = kd JᵀJ. The second part of K is what makes a
     /// taut string resist a sideways push. It is kept for a spring with two ends, under tension.
-    pub fn spring(&mut self, constraint: &dyn Constraint, [ks, kd]: [f64; 2], x: &[Vec3], h: f64) {
+    pub fn spring(
+        &mut self,
+        constraint: &dyn Constraint,
+        [ks, kd]: [f64; 2],
+        state: State,
+        h: f64,
+    ) {
         const NUDGE: f64 = 1e-7; // m
         for k in 0..constraint.rows() {
-            let row = Row::of(constraint, k, x);
+            let row = Row::of(constraint, k, state.x, state.time);
             self.row(&row, h * h * ks + h * kd);
             let &[a, b] = row.particles else { continue };
             let turned = |axis: usize| {
-                let (mut q, mut j) = (gather(row.particles, x), [Vec3::zeros(); 2]);
+                let (mut q, mut j) = (gather(row.particles, state.x), [Vec3::zeros(); 2]);
                 q[1][axis] += NUDGE;
-                constraint.evaluate(k, &q[..2], &mut j);
+                constraint.evaluate_at(k, state.time, &q[..2], &mut j);
                 (j[1] - row.j[1]) * (row.c / NUDGE)
             };
             let sideways = Mat3::from_columns(&[0, 1, 2].map(turned)).symmetric_part();

@@ -94,7 +94,11 @@ impl Evaluator {
             a[i] = w[i] * (f[i] + reaction[i]);
             books.feedback += reaction[i].dot(&v[i]);
         }
-        books + now.system.hand_power(now.state(), |pin| applied[pin] + constraint[pin])
+        if now.system.moves_pins() {
+            now.system.drive(2, now.time, a);
+            books += now.system.hand_power(now.state(), |pin| applied[pin] + constraint[pin]);
+        }
+        books
     }
 
     fn accelerate_with_contact(
@@ -121,7 +125,7 @@ impl Evaluator {
             }
             return power + resting::power(state, &dynamics.resting.contacts);
         }
-        dynamics.coupled.jacobian.update(system, now.x);
+        dynamics.coupled.jacobian.update_at(system, now.x, now.time);
         dynamics.coupled.lambda.fill(0.0);
         dynamics.hold_up(system, now.plan, state, a);
         // The surfaces' pushes, and the answer of the rods and wires to them.
@@ -132,10 +136,7 @@ impl Evaluator {
                 coupled.lambda[entry.row as usize] * entry.gradient;
         }
         for contact in &dynamics.resting.contacts {
-            contact
-                .shares
-                .each()
-                .for_each(|(i, weight)| f.constraint.all[i] += weight * contact.push);
+            contact.shares.spread(contact.push).for_each(|(i, push)| f.constraint.all[i] += push);
         }
         power + dynamics.reaction_power(system, state)
     }

@@ -43,13 +43,13 @@ impl<'a> Now<'a> {
         spring_links: &'a [Link],
         state: State<'a>,
     ) -> Self {
-        let (State { time, x, v, mass }, w) = (state, &system.particles.w);
+        let State { time, x, v, mass, w } = state;
         Self { time, x, v, mass, w, feedback: plan.feedback, spring_links, system, plan }
     }
 
     #[inline]
     pub(super) fn state(&self) -> State<'a> {
-        State::new(self.time, self.x, self.v, self.mass)
+        State { time: self.time, x: self.x, v: self.v, mass: self.mass, w: self.w }
     }
 }
 

@@ -294,14 +294,14 @@ impl Running {
             return Reactions { applied: applied.all, ..reactions(work, system, plan, time) };
         }
         let mut found = Reactions {
-            force: constraint.all,
+            force: constraint.all.clone(),
             applied: applied.all,
             lambda,
             matrices,
             ..Reactions::default()
         };
-        // The pushes are in its forces already.
-        found.add_contacts(system, &dynamics.resting.contacts, 0.0);
+        found.add_contacts(system, &dynamics.resting.contacts, 1.0);
+        found.force = constraint.all; // the pushes were among these already
         found.share_loads(work, system, plan);
         if let Some(matrices) = &mut found.matrices {
             matrices.lambda = found.lambda.clone().into();

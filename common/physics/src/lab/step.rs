@@ -87,7 +87,7 @@ impl Step<'_> {
             self.look_for_fault();
         }
         let Borrowed { system, work, plan, evaluator, links, .. } = &mut self.engine;
-        let state = crate::State::new(self.time, self.x, self.v, &system.particles.mass);
+        let state = system.trial(self.time, self.x, self.v);
         let now = Now::new(system, plan, &links.springs, state);
         evaluator.accelerate(forces, &now, &mut work.dynamics, self.a)
     }
@@ -148,12 +148,7 @@ impl Step<'_> {
             let remembers = take(&mut work.remembers);
             let (x, v) = (&system.particles.x, &system.particles.v);
             let power = work.verlet.start(x.len(), remembers, |a| {
-                law(
-                    &mut work.dynamics,
-                    system,
-                    crate::State::new(piece.t, x, v, &system.particles.mass),
-                    a,
-                )
+                law(&mut work.dynamics, system, system.trial(piece.t, x, v), a)
             });
             power * (piece.dt / 2.0)
         });
@@ -178,14 +173,15 @@ impl Step<'_> {
     }
 
     /// Adds `change` to the λ of link number `k`, whose direction from a to b is `n`. That also
-    /// gives a rod its tension, and the load on a pin that the mouse is dragging.
+    /// gives a rod its tension, and the work of the mouse that drags a pin.
     #[inline]
     pub fn add_lambda(&mut self, k: usize, change: f64, n: Vec3) {
         self.lambda[k] += change;
         if self.engine.system.mouse.grab.is_some() {
-            let (Link { a, b, .. }, pin) = (self.links[k], self.engine.system.dragged_pin());
-            let side = f64::from(pin == Some(b)) - f64::from(pin == Some(a));
-            self.engine.work.relax.pin_load += side * change * n;
+            let Link { a, b, .. } = self.links[k];
+            let by_pin = |i: usize| if self.w[i] == 0.0 { self.moved(i) } else { Vec3::zeros() };
+            let work = change * n.dot(&(by_pin(b) - by_pin(a)));
+            self.engine.work.relax.input -= work;
         }
     }
 
@@ -284,7 +280,7 @@ impl Borrowed<'_> {
     #[inline]
     pub fn move_obstacles(&mut self) {
         if !std::mem::replace(&mut self.progress.obstacles_moved, true) {
-            self.system.move_obstacles(self.piece.dt);
+            self.system.move_on(self.piece.dt, self.piece.t + self.piece.dt);
         }
     }
 

@@ -5,12 +5,14 @@
 
 use crate::constraint::Row;
 use crate::constraints::Distance;
-use crate::{Constraint, Feedback, System, Vec3};
+use crate::{Constraint, Feedback, State, System, Vec3};
 
 #[derive(Clone, Default)]
 pub(crate) struct Jacobian {
     /// C for each row.
     pub c: Vec<f64>,
+    /// ∂C/∂t for each row, as far as the last that moves.
+    pub rate: Vec<f64>,
     /// The non-zero blocks, row after row.
     pub entries: Vec<Entry>,
     /// Where each row's begin and end.
@@ -50,6 +52,9 @@ impl Jacobian {
             self.spans.push([first, self.entries.len() as u32]);
             self.c.push(0.0);
         }
+        if constraint.moves() {
+            self.rate.resize(self.rows(), 0.0);
+        }
     }
 
     /// The entries of one row.
@@ -62,20 +67,24 @@ impl Jacobian {
         self.c.len()
     }
 
-    /// Evaluates C and J at `x`.
+    /// Evaluates C and J at `x`, at the system's own time.
     pub fn update(&mut self, system: &System, x: &[Vec3]) {
+        self.update_at(system, x, system.time);
+    }
+
+    pub fn update_at(&mut self, system: &System, x: &[Vec3], time: f64) {
         let pairs = self.entries.as_chunks_mut().0;
         for ((pair, c), rod) in pairs.iter_mut().zip(&mut self.c).zip(system.whole_rods()) {
             *c = evaluate_rod(rod, rod.between.map(|i| x[i]), pair).0;
         }
-        self.update_others(system, x, |_, _| {});
+        self.update_others(system, x, time, |_, _| {});
     }
 
     /// Evaluates C and J, and sets `wanted` to the J a that makes C̈ = −ks C − kd Ċ.
     pub fn update_for_acceleration(
         &mut self,
         system: &System,
-        (x, v): (&[Vec3], &[Vec3]),
+        State { time, x, v, .. }: State,
         feedback: Feedback,
         wanted: &mut [f64],
     ) {
@@ -90,14 +99,20 @@ impl Jacobian {
             *c = stretch;
             *wanted = want(rod.j_dot_v(0, &q, &v), stretch, n.dot(&(v[1] - v[0])));
         }
-        self.update_others(system, x, |index, row| {
-            wanted[index] = want(row.j_dot_v(x, v), row.c, row.times(v));
+        self.update_others(system, x, time, |index, row| {
+            wanted[index] = want(row.j_dot_v(x, v), row.c, row.c_dot(v));
         });
     }
 
     /// Evaluates the rows after the rods, and shows each to `also`.
     #[inline(always)]
-    fn update_others(&mut self, system: &System, x: &[Vec3], mut also: impl FnMut(usize, &Row)) {
+    fn update_others(
+        &mut self,
+        system: &System,
+        x: &[Vec3],
+        time: f64,
+        mut also: impl FnMut(usize, &Row),
+    ) {
         if self.rows() == self.rods {
             return;
         }
@@ -106,7 +121,10 @@ impl Jacobian {
             #[inline(always)]
             |constraint| {
                 for k in 0..constraint.rows().min(self.c.len() - index) {
-                    let row = Row::of(constraint, k, x);
+                    let row = Row::of(constraint, k, x, time);
+                    if let Some(rate) = self.rate.get_mut(index) {
+                        *rate = row.rate;
+                    }
                     also(index, &row);
                     self.c[index] = row.c;
                     for gradient in &row.j[..row.particles.len()] {
@@ -131,6 +149,12 @@ impl Jacobian {
         out.resize(self.rows(), 0.0);
         self.subtract_times(y, out);
         out.iter_mut().for_each(|minus| *minus = -*minus);
+    }
+
+    /// out = Ċ = J v + ∂C/∂t.
+    pub fn c_dot(&self, v: &[Vec3], out: &mut Vec<f64>) {
+        self.times(v, out);
+        out.iter_mut().zip(&self.rate).for_each(|(c_dot, rate)| *c_dot += rate);
     }
 
     /// b −= J y.
@@ -158,9 +182,9 @@ impl Jacobian {
         }
     }
 
-    /// λ·(J v): the power of the forces Jᵀλ, W.
+    /// λ·Ċ, which true constraints have none of, W.
     pub fn power(&self, lambda: &[f64], v: &[Vec3]) -> f64 {
-        let ((rods, others), mut power) = (self.split(), 0.0);
+        let ((rods, others), mut power) = (self.split(), self.rate_times(lambda));
         for ([from, to], lambda) in rods.iter().zip(lambda) {
             power +=
                 lambda * to.gradient.dot(&(v[to.particle as usize] - v[from.particle as usize]));
@@ -171,10 +195,24 @@ impl Jacobian {
         power
     }
 
-    /// The part of Jᵀ λ that acts on particle `i`.
-    pub fn force_on(&self, i: usize, lambda: &[f64]) -> Vec3 {
-        let its = self.entries.iter().filter(|entry| entry.particle as usize == i);
-        its.map(|entry| lambda[entry.row as usize] * entry.gradient).sum()
+    fn rate_times(&self, lambda: &[f64]) -> f64 {
+        self.rate.iter().zip(lambda).map(|(rate, lambda)| rate * lambda).sum()
+    }
+
+    /// The power that it takes to move the constraints and the pins against the forces Jᵀλ, W.
+    /// If λ is an impulse, it is the work.
+    #[inline]
+    pub fn input(&self, system: &System, lambda: &[f64], v: &[Vec3]) -> f64 {
+        let mut input = -self.rate_times(lambda);
+        if system.moves_pins() {
+            for entry in &self.entries {
+                let (i, lambda) = (entry.particle as usize, lambda[entry.row as usize]);
+                if system.particles.is_pinned(i) {
+                    input -= lambda * entry.gradient.dot(&v[i]);
+                }
+            }
+        }
+        input
     }
 }
 

@@ -28,7 +28,7 @@ pub fn dense_multipliers(system: &System, time: f64, feedback: Feedback) -> Dens
     system.divide_by_mass(state, &mut a);
 
     let Coupled { jacobian, wanted, .. } = &mut coupled;
-    jacobian.update_for_acceleration(system, (state.x, state.v), feedback, wanted);
+    jacobian.update_for_acceleration(system, state, feedback, wanted);
     let mut b = wanted.clone();
     jacobian.subtract_times(&a, &mut b);
     let mut j = DMatrix::zeros(b.len(), 3 * w.len());

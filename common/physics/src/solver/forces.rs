@@ -50,7 +50,7 @@ pub(crate) fn end_piece(
     plan: &Plan,
     piece: &Piece,
 ) -> Books {
-    system.move_obstacles(piece.dt);
+    system.move_on(piece.dt, piece.t + piece.dt);
     let turned = work.follow_wires(system, piece.t + piece.dt);
     let impulses = collide(work, system, plan, piece);
     work.remembers = work.dynamics.resting.contacts.is_empty() && !turned && impulses.is_none();

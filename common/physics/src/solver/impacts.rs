@@ -10,7 +10,7 @@ use super::rigid::{Drift, Rigid};
 use crate::contact::find::{Finder, Move};
 use crate::contact::give_way::Alarms;
 use crate::contact::law::Goal;
-use crate::contact::row::{Contact, Impact, Surface, TOUCHING, position, push_on};
+use crate::contact::row::{Contact, Impact, Surface, TOUCHING, input_at_pins, position};
 use crate::plan::{Hold, Plan};
 use crate::{Flow, System, Vec3};
 
@@ -24,7 +24,8 @@ pub(crate) fn restitution(contact: &Contact, system: &System, plan: &Plan) -> f6
     // ever. So those do not bounce either, up to ten times the resting speed.
     let (e, mut slow) = (contact.material.restitution, system.resting.speed);
     if !plan.locates_impacts && e < 1.0 {
-        let fall = plan.h * system.world.gravity.dot(&contact.normal).abs();
+        let (g, is_rope) = (system.world.gravity, matches!(contact.surface, Surface::OneSided(_)));
+        let fall = plan.h * if is_rope { g.norm() } else { g.dot(&contact.normal).abs() };
         slow = (plan.false_hops * fall / (1.0 - e * e)).clamp(slow, 10.0 * slow);
     }
     if contact.across.abs() > slow && contact.material.sticky.is_none() { e } else { 0.0 }
@@ -79,7 +80,7 @@ pub(crate) struct Impacts {
 impl Impacts {
     /// Lists what was touched on the way from `from`, which took `time`. Returns whether anything was.
     pub fn find(&mut self, system: &System, plan: &Plan, from: &[Vec3], time: f64) -> bool {
-        self.finder.find(system, Move { from, to: &system.particles.x, time }, &mut self.contacts);
+        self.finder.find(system, Move::since(from, time, system), &mut self.contacts);
         if plan.hold == Hold::Passes {
             // Between its particles, a cloth is left to the passes, as its links are.
             self.contacts.retain(|contact| contact.is_single() || contact.joined);
@@ -97,10 +98,12 @@ impl Impacts {
         (from, time): (&[Vec3], f64),
         resting: &[Contact],
     ) -> &[Contact] {
-        let to = &system.particles.x;
-        self.finder.find(system, Move { from, to, time: 0.0 }, &mut self.contacts);
+        let path = Move { end: system.time + time, ..Move::since(from, 0.0, system) };
+        self.finder.find(system, path, &mut self.contacts);
         self.contacts.retain_mut(|contact| {
-            contact.gap -= time * contact.normal.dot(&contact.velocity);
+            if let Surface::Obstacle(..) = contact.surface {
+                contact.gap -= time * contact.normal.dot(&contact.velocity);
+            }
             contact.set_before(&system.particles.v);
             position(resting, contact).or(position(&self.squeezed, contact)).is_none()
         });
@@ -129,7 +132,7 @@ impl Impacts {
         if plan.hold != Hold::Passes
             && system.obstacles.iter().any(|solid| solid.material.sticky.is_some())
         {
-            self.finder.find(system, Move::none(&system.particles.x), &mut self.contacts);
+            self.finder.find(system, Move::none(system), &mut self.contacts);
         }
         steer(system);
         self.contacts.retain_mut(|contact| {
@@ -293,14 +296,14 @@ impl Impacts {
         gainers().next().is_some()
     }
 
-    /// Meets the contacts' goals. Returns the work of the hand that drags a pin against them.
+    /// Meets the contacts' goals. Returns the work of moving pins and wires against them.
     fn give_impulses(&mut self, system: &mut System) -> Flow {
         let (Rigid { jacobian, solver, .. }, particles) = (&mut self.rigid, &mut system.particles);
         self.alarms.unsolved |=
             !solver.solve(jacobian, &mut self.contacts, &particles.w, &mut particles.v);
         self.alarms.note_squeeze(&self.contacts, system);
-        system.hand_power(system.state(0.0), |pin| {
-            jacobian.force_on(pin, &solver.lambda) + push_on(&self.contacts, pin)
-        })
+        let v = &system.particles.v;
+        Flow::input(jacobian.input(system, &solver.lambda, v))
+            + input_at_pins(&self.contacts, system, v)
     }
 }

@@ -5,11 +5,11 @@
 
 use super::penalty::Penalty;
 use crate::contact::resting::{self, AtRest};
-use crate::contact::row::{Contact, push_on};
+use crate::contact::row::{Contact, input_at_pins};
 use crate::contact::solve::Solver;
 use crate::linear::Coupled;
 use crate::plan::{Hold, Plan};
-use crate::{Books, Refusal, State, System, Vec3};
+use crate::{Books, Flow, Refusal, State, System, Vec3};
 
 /// The acceleration function that the integrators call. The plan fills in `coupled` or `penalty`,
 /// and the other has no rows.
@@ -47,12 +47,12 @@ impl Dynamics {
     ) -> Books {
         // 1. The applied forces f, and then a = W f.
         let mut power = Books::from(system.applied_forces(state, a));
-        power.feedback = self.penalty.apply(system, state, a);
+        power += self.penalty.apply(system, state, a);
         power += system.divide_by_mass(state, a);
 
         // 2. a += W Jᵀλ.
         let Coupled { jacobian, wanted, .. } = &mut self.coupled;
-        jacobian.update_for_acceleration(system, (state.x, state.v), plan.feedback, wanted);
+        jacobian.update_for_acceleration(system, state, plan.feedback, wanted);
         self.coupled.solve(&system.particles.w, a);
 
         // 3. The forces of resting contact, with the constraints' answer to them.
@@ -103,13 +103,13 @@ impl Dynamics {
             .for_each(|(lambda, more)| *lambda += more);
     }
 
-    /// After a solve: the power of the constraints, of the resting contacts, and of the hand that
-    /// drags a pin against them.
+    /// After a solve: the power of the constraints, of the resting contacts, and of whatever
+    /// moves a pin or a wire against them.
     pub fn reaction_power(&self, system: &System, state: State) -> Books {
         let (Coupled { jacobian, lambda, .. }, contacts) = (&self.coupled, &self.resting.contacts);
         Books::feedback(jacobian.power(lambda, state.v))
             + resting::power(state, contacts)
-            + system
-                .hand_power(state, |pin| jacobian.force_on(pin, lambda) + push_on(contacts, pin))
+            + Flow::input(jacobian.input(system, lambda, state.v))
+            + input_at_pins(contacts, system, state.v)
     }
 }

@@ -10,7 +10,7 @@
 
 use crate::constraint::felt_mass;
 use crate::spring::Gains;
-use crate::{Constraint, Feedback, State, System, Vec3};
+use crate::{Books, Constraint, Feedback, State, System, Vec3};
 
 #[derive(Clone, Default)]
 pub(crate) struct Penalty {
@@ -22,7 +22,7 @@ impl Penalty {
     pub fn new(system: &System, feedback: Feedback) -> Self {
         let mut gains = Vec::new();
         system.for_each_hard(|constraint| {
-            let m = felt_mass(constraint, &system.particles.x, &system.particles.w);
+            let m = felt_mass(constraint, system.state(system.time), &system.particles.w);
             gains.push(Gains { ks: m * feedback.stiffness, kd: m * feedback.damping });
         });
         Self { gains }
@@ -42,11 +42,15 @@ impl Penalty {
         }
     }
 
-    /// Adds the springs' forces to `f`, and returns the power of their dampers, −kd Ċ².
+    /// Adds the springs' forces to `f`, and returns their power. Their dampers' is −kd Ċ².
     #[inline]
-    pub fn apply(&self, system: &System, state: State, f: &mut [Vec3]) -> f64 {
-        let mut power = 0.0;
-        self.for_each(system, |constraint, gains| power -= gains.pull(constraint, state, f)[1]);
+    pub fn apply(&self, system: &System, state: State, f: &mut [Vec3]) -> Books {
+        let mut power = Books::NONE;
+        self.for_each(system, |constraint, gains| {
+            let pull = gains.pull(constraint, state, f);
+            power.feedback -= pull.lost;
+            power.input += pull.input;
+        });
         power
     }
 
@@ -60,7 +64,7 @@ impl Penalty {
     fn sum_potentials(&self, system: &System) -> f64 {
         let mut energy = 0.0;
         self.for_each(system, |constraint, gains| {
-            energy += gains.potential(constraint, &system.particles.x);
+            energy += gains.potential(constraint, system.state(system.time));
         });
         energy
     }

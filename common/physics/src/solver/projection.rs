@@ -28,7 +28,7 @@ pub(crate) fn step(work: &mut Workspace, system: &mut System, plan: &Plan, t: f6
     // 1. Step as if there were no constraints.
     work.save_start(system);
     let mut flow = predict(work, system, plan, t, free_fall);
-    system.move_obstacles(plan.h);
+    system.move_on(plan.h, t + plan.h);
     work.follow_wires(system, t + plan.h);
 
     // 2. Move back onto the constraints, and out of the obstacles.
@@ -60,7 +60,7 @@ fn predict(work: &mut Workspace, system: &mut System, plan: &Plan, t: f64, law: 
             Step { t, dt: plan.h, x, v },
             remembers,
             |time, x: &_, v: &_, a: &mut _| {
-                law(&mut work.dynamics, system, State::new(time, x, v, &system.particles.mass), a)
+                law(&mut work.dynamics, system, system.trial(time, x, v), a)
             },
         )
     })
@@ -93,8 +93,8 @@ pub(crate) fn finish_impacts(
 
 /// Adds the velocity that the moves since the free step amount to, and bounces.
 ///
-/// A move Δx is an impulse m Δx/h, and does the work of one. Some of that is physics: the mouse's
-/// input, and what XPBD's springs store and their dampers take. The rest is the error of `projection`.
+/// A move Δx is an impulse m Δx/h, and does the work of one. Some of that is physics: what is put
+/// in, and what XPBD's springs store and their dampers take. The rest is the error of `projection`.
 pub(crate) fn update_velocities(
     work: &mut Workspace,
     system: &mut System,
@@ -112,8 +112,8 @@ pub(crate) fn update_velocities(
         .contacts
         .iter()
         .for_each(|contact| contact.shares.apply(-contact.push / h, w, kicks));
-    let mouse = work.relax.mouse_work(system, &work.start_x, h);
-    let mut books = work.pushes.bounce(system, plan, t + h) + mouse;
+    let put_in = work.relax.work_put_in(system, &work.start_x, h);
+    let mut books = work.pushes.bounce(system, plan, t + h) + put_in;
 
     // Verlet's moves act between the mean velocities of two steps.
     let before = |i: usize| match plan.scheme {
@@ -122,7 +122,8 @@ pub(crate) fn update_velocities(
     };
     let damped = if plan.compliant { system.damper_power(system.state(t + h)) * h } else { 0.0 };
     books.lost += damped;
-    books.projection = work_of_kicks(&system.particles, &work.kicks, before) - mouse.input + damped;
+    books.projection =
+        work_of_kicks(&system.particles, &work.kicks, before) - put_in.input + damped;
     books
 }
 
@@ -156,7 +157,7 @@ pub(crate) fn finish_verlet(
     }
     system.lend_state(|system, x, v| {
         verlet.finish(Step { t, dt: h, x, v }, |time, x: &_, v: &_, a: &mut _| {
-            law(&mut work.dynamics, system, State::new(time, x, v, &system.particles.mass), a)
+            law(&mut work.dynamics, system, system.trial(time, x, v), a)
         })
     })
 }

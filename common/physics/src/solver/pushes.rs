@@ -9,7 +9,7 @@ use super::impacts::{hardest, restitution, stop};
 use crate::contact::find::{Finder, Move};
 use crate::contact::give_way::Alarms;
 use crate::contact::law::Goal;
-use crate::contact::row::{Contact, Impact, Surface, TOUCHING, corners, position, push_on};
+use crate::contact::row::{Contact, Impact, Surface, TOUCHING, corners, input_at_pins, position};
 use crate::contact::solve::Solver;
 use crate::linear::Jacobian;
 use crate::plan::Plan;
@@ -76,7 +76,7 @@ impl Pushes {
             }
             let near = system.resting.distance / 2.0;
             let went_far = |c: &Contact| c.push.norm() > near * c.shares.mass(&system.particles.w);
-            let is_alone = system.obstacles.len() + system.beads.len() < 2
+            let is_alone = system.obstacles.len() + system.beads.len() + system.one_sided.len() < 2
                 && self.contacts.first().is_none_or(Contact::is_single);
             if is_alone
                 || !self.contacts.iter().any(went_far)
@@ -91,7 +91,7 @@ impl Pushes {
     /// Adds the contacts that are not known yet, and returns whether there were any.
     fn look(&mut self, finder: &mut Finder, system: &System, plan: &Plan, start: Start) -> bool {
         let (x, h, known) = (&system.particles.x, plan.h, self.contacts.len());
-        finder.find(system, Move { from: start.0, to: x, time: h }, &mut self.found);
+        finder.find(system, Move::since(start.0, h, system), &mut self.found);
         for contact in &mut self.found {
             let is_needless = known > 0 && contact.gap >= -TOUCHING;
             if is_needless || position(&self.contacts[..known], contact).is_some() {
@@ -170,7 +170,7 @@ impl Pushes {
             corner.iter_mut().zip(&self.by_position).for_each(|(c, impulse)| c.push += impulse);
         }
         self.alarms.note_squeeze(&self.contacts, system);
-        work += system.hand_power(system.state(time), |pin| push_on(&self.contacts, pin));
+        work += input_at_pins(&self.contacts, system, &system.particles.v);
         if let Some(particle) = hardest(&self.contacts, system) {
             let kinetic_after = system.particles.kinetic_energy();
             let kinetic_before = kinetic_after + work.lost - work.input;
@@ -183,8 +183,8 @@ impl Pushes {
 /// The work against gravity of lifting out what has hit a surface, −m g·Δx. The push on a particle
 /// that rests there only stands for the force that holds it up.
 fn lift(contact: &Contact, system: &System) -> f64 {
-    let free = contact.shares.each().filter(|&(i, _)| !system.particles.is_pinned(i));
-    let raised: f64 = free.map(|(_, share)| -share * system.world.gravity.dot(&contact.push)).sum();
+    let free = contact.shares.spread(contact.push).filter(|&(i, _)| !system.particles.is_pinned(i));
+    let raised: f64 = free.map(|(_, push)| -system.world.gravity.dot(&push)).sum();
     if contact.across < -system.resting.speed { raised } else { 0.0 }
 }
 

@@ -1,7 +1,7 @@
 //! RATTLE: velocity Verlet with two constraint impulses in each step.
 //!
 //!   v½ = v + ½ dt W f(x) + W J(x)ᵀ λ,      x′ = x + dt v½,   with λ such that C(x′) = 0
-//!   v′ = v½ + ½ dt W f(x′) + W J(x′)ᵀ μ,                     with μ such that J(x′) v′ = 0
+//!   v′ = v½ + ½ dt W f(x′) + W J(x′)ᵀ μ,                     with μ such that Ċ(x′, v′) = 0
 //!
 //! It is second order and symplectic, so its energy ripples but does not drift.
 
@@ -34,7 +34,7 @@ impl Rattle {
         remembers: bool,
         unconverged: &mut Option<f64>,
     ) -> Books {
-        let (w, mass) = (&system.particles.w, &system.particles.mass);
+        let w = &system.particles.w;
         let Self { a, power, lambda, older, free_x, guess } = self;
         for array in [&mut *a, free_x, guess] {
             array.resize(x.len(), Vec3::zeros());
@@ -45,7 +45,7 @@ impl Rattle {
                 array.clear();
                 array.resize(dynamics.coupled.jacobian.rows(), 0.0);
             }
-            *power = prepare(dynamics, system, plan, State::new(t, x, v, mass), a);
+            *power = prepare(dynamics, system, plan, system.trial(t, x, v), a);
             books.feedback = -energy_across(&mut dynamics.coupled, v);
         }
 
@@ -56,32 +56,32 @@ impl Rattle {
             v[i] += dt / 2.0 * a;
             free_x[i] = x[i] + dt * v[i];
         }
+        system.drive(0, t + dt, free_x);
         // 2. Move along the old gradients until C = 0, and give the velocity that this took.
         for (lambda, older) in lambda.iter_mut().zip(older) {
             (*lambda, *older) = (2.0 * *lambda - *older, *lambda); // a first guess
         }
-        *unconverged = shake(&mut dynamics.coupled, system, free_x, x, lambda).or(*unconverged);
-        let pin = system.dragged_pin();
-        let mut on_pin = pin.map(|pin| dynamics.coupled.jacobian.force_on(pin, lambda) / dt);
+        *unconverged =
+            shake(&mut dynamics.coupled, (system, t + dt), free_x, x, lambda).or(*unconverged);
+        books.input += dynamics.coupled.jacobian.input(system, lambda, guess) / dt;
         for i in 0..x.len() {
             v[i] += (x[i] - free_x[i]) * (1.0 / dt);
             guess[i] = 2.0 * v[i] - guess[i]; // the end velocity, near enough for drag
         }
         // 3. The other half kick.
-        let after = prepare(dynamics, system, plan, State::new(t + dt, x, guess, mass), a);
+        let after = prepare(dynamics, system, plan, system.trial(t + dt, x, guess), a);
         v.iter_mut().zip(&*a).for_each(|(v, a)| *v += dt / 2.0 * a);
+        system.drive(1, t + dt, v);
         // 4. Take away the velocity that would break a constraint.
         let Coupled { jacobian, normal, lambda: mu, .. } = &mut dynamics.coupled;
         mu.fill(0.0);
+        mu.iter_mut().zip(&jacobian.rate).for_each(|(wanted, rate)| *wanted = -rate);
         jacobian.subtract_times(v, mu);
         normal.solve(mu);
         jacobian.displace(mu, w, v);
 
-        books += (std::mem::replace(power, after) + after) * (dt / 2.0);
-        if let (Some(pin), Some(impulse)) = (pin, &mut on_pin) {
-            books.input -= (*impulse + jacobian.force_on(pin, mu)).dot(&v[pin]);
-        }
-        books
+        books.input += jacobian.input(system, mu, v);
+        books + (std::mem::replace(power, after) + after) * (dt / 2.0)
     }
 }
 
@@ -101,7 +101,7 @@ fn prepare(
         Flow { lost, input }
     };
     let Coupled { jacobian, normal, .. } = &mut dynamics.coupled;
-    jacobian.update(system, state.x);
+    jacobian.update_at(system, state.x, state.time);
     normal.factor(jacobian, &system.particles.w);
     power
 }
@@ -110,7 +110,7 @@ fn prepare(
 /// take all of it. A step leaves none, but a bead that has just passed a joint has some.
 fn energy_across(coupled: &mut Coupled, v: &[Vec3]) -> f64 {
     let Coupled { jacobian, normal, wanted: c_dot, lambda: impulse } = coupled;
-    jacobian.times(v, c_dot);
+    jacobian.c_dot(v, c_dot);
     impulse.copy_from_slice(c_dot);
     normal.solve(impulse);
     impulse.iter().zip(c_dot).map(|(impulse, c_dot)| impulse * *c_dot / 2.0).sum()
@@ -120,7 +120,7 @@ fn energy_across(coupled: &mut Coupled, v: &[Vec3]) -> f64 {
 /// was left with.
 fn shake(
     coupled: &mut Coupled,
-    system: &System,
+    (system, time): (&System, f64),
     free_x: &[Vec3],
     x: &mut [Vec3],
     lambda: &mut [f64],
@@ -131,7 +131,7 @@ fn shake(
     // A wild first guess can be the only trouble, so the second attempt starts from zero.
     for _ in 0..2 {
         x.copy_from_slice(free_x);
-        residual = newton(coupled, system, x, lambda, tolerance);
+        residual = newton(coupled, (system, time), x, lambda, tolerance);
         if residual <= tolerance {
             let give = coupled.normal.softened.iter().map(|&(row, e)| (e * lambda[row]).abs());
             return Some(give.fold(0.0, larger)).filter(|&give| give > 1e3 * tolerance);
@@ -143,8 +143,8 @@ fn shake(
     x.copy_from_slice(free_x);
     let Coupled { jacobian, normal, wanted: change, .. } = coupled;
     for _ in 0..20 {
-        minus_c(system, x, change);
-        jacobian.update(system, x);
+        minus_c(system, x, time, change);
+        jacobian.update_at(system, x, time);
         normal.factor(jacobian, &system.particles.w);
         normal.solve(change);
         jacobian.displace(change, &system.particles.w, x);
@@ -156,7 +156,7 @@ fn shake(
 /// that it reached. A row that was softened by E is a stiff spring, so it asks for C + E λ = 0.
 fn newton(
     coupled: &mut Coupled,
-    system: &System,
+    (system, time): (&System, f64),
     x: &mut [Vec3],
     lambda: &mut [f64],
     tolerance: f64,
@@ -165,7 +165,7 @@ fn newton(
     let (w, mut least) = (&system.particles.w, f64::INFINITY);
     jacobian.displace(lambda, w, x);
     for iteration in 0..200 {
-        minus_c(system, x, change);
+        minus_c(system, x, time, change);
         normal.softened.iter().for_each(|&(row, e)| change[row] -= e * lambda[row]);
         let residual = change.iter().map(|c| c.abs()).fold(0.0, larger);
         if residual >= least && residual <= 1e3 * tolerance {
@@ -188,17 +188,17 @@ fn larger(a: f64, b: f64) -> f64 {
 }
 
 /// Sets `out` to −C(x).
-fn minus_c(system: &System, x: &[Vec3], out: &mut [f64]) {
+fn minus_c(system: &System, x: &[Vec3], time: f64, out: &mut [f64]) {
     let mut index = 0;
     for (out, rod) in out.iter_mut().zip(system.whole_rods()) {
-        *out = -Row::of(rod, 0, x).c;
+        *out = -Row::of(rod, 0, x, time).c;
         index += 1;
     }
     system.for_each_hard_but_rods(
         #[inline(always)]
         |constraint| {
             for k in 0..constraint.rows() {
-                out[index] = -Row::of(constraint, k, x).c;
+                out[index] = -Row::of(constraint, k, x, time).c;
                 index += 1;
             }
         },

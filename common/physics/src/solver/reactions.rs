@@ -3,7 +3,7 @@
 use super::dense::Dense;
 use super::workspace::Workspace;
 use crate::constraint::Row;
-use crate::contact::row::Contact;
+use crate::contact::row::{Contact, Surface};
 use crate::linear::Coupled;
 use crate::plan::{Hold, Plan};
 use crate::{System, Vec3};
@@ -21,6 +21,8 @@ pub struct Reactions {
     pub tension: Vec<f64>,
     /// λ for each row of the whole rods, then the beads (two each), then the other constraints.
     pub lambda: Vec<f64>,
+    /// The push of each one-sided constraint, N, on the particle that it pushes hardest.
+    pub one_sided: Vec<f64>,
     /// The particles that a surface is pushing on.
     pub touching: Vec<usize>,
     /// How many rows of the hard constraints the others already imply. `None` for a cloth under a
@@ -49,8 +51,8 @@ pub(crate) fn reactions(work: &Workspace, system: &System, plan: &Plan, time: f6
         dynamics.accelerate(system, plan, state, &mut found.force.clone());
         found.lambda = std::mem::take(&mut dynamics.coupled.lambda);
         dynamics.penalty.for_each(system, |constraint, gains| {
-            let rows = Row::all(constraint, state.x);
-            found.lambda.extend(rows.map(|row| gains.lambda(row.c, row.times(state.v))));
+            let rows = Row::all_at(constraint, state.x, time);
+            found.lambda.extend(rows.map(|row| gains.lambda(row.c, row.c_dot(state.v))));
         });
         found.add_contacts(system, &dynamics.resting.contacts, 1.0);
     }
@@ -58,7 +60,7 @@ pub(crate) fn reactions(work: &Workspace, system: &System, plan: &Plan, time: f6
     found.lambda.resize(system.joint_rows(), 0.0);
     let mut lambdas = found.lambda.iter();
     system.for_each_joint(|joint| {
-        for (row, &lambda) in Row::all(joint, state.x).zip(&mut lambdas) {
+        for (row, &lambda) in Row::all_at(joint, state.x, time).zip(&mut lambdas) {
             row.push(lambda, &mut found.force);
         }
     });
@@ -68,9 +70,13 @@ pub(crate) fn reactions(work: &Workspace, system: &System, plan: &Plan, time: f6
 impl Reactions {
     /// Each contact's `push`, times `per_second`, is a force.
     pub(crate) fn add_contacts(&mut self, system: &System, contacts: &[Contact], per_second: f64) {
+        self.one_sided.resize(system.one_sided.len(), 0.0);
         for contact in contacts.iter().filter(|contact| contact.push != Vec3::zeros()) {
-            for (i, weight) in contact.shares.each() {
-                self.force[i] += weight * per_second * contact.push;
+            if let Surface::OneSided(k) = contact.surface {
+                self.one_sided[k as usize] = per_second * contact.push.norm();
+            }
+            for (i, push) in contact.shares.spread(contact.push) {
+                self.force[i] += per_second * push;
                 self.touching.extend((!system.particles.is_pinned(i)).then_some(i));
             }
         }

@@ -16,8 +16,8 @@ pub(crate) struct Relax {
     pub joints: Vec<f64>,
     springs: Vec<f64>,
     mouse: [f64; 3],
-    /// The sum of Jᵀλ on the pin that the mouse drags.
-    pub pin_load: Vec3,
+    /// The work of moving pins and constraints against the passes, times h².
+    pub input: f64,
     /// The positions before the first pass.
     pub free_x: Vec<Vec3>,
     pub tethers: Tethers,
@@ -29,7 +29,7 @@ impl Relax {
         self.free_x.clone_from(&system.particles.x);
         self.joints.clear();
         self.springs.clear();
-        (self.mouse, self.pin_load) = Default::default();
+        (self.mouse, self.input) = Default::default();
     }
 
     /// `start` is where the particles began the substep.
@@ -45,7 +45,7 @@ impl Relax {
                     pass.meet_distance(&tether, 1.0);
                 }
             }
-            self.pin_load += pass.pin_load;
+            self.input += pass.input;
         });
     }
 
@@ -73,15 +73,15 @@ impl Relax {
                     pass.meet_distance(&link.distance(), rigidity);
                 }
             }
-            self.pin_load += pass.pin_load;
+            self.input += pass.input;
         });
     }
 
-    /// Force × distance, for the mouse spring and for the hand that drags a pin.
-    pub fn mouse_work(&self, system: &System, start: &[Vec3], h: f64) -> Flow {
-        let Some(grab) = system.mouse.grab else { return Flow::NONE };
-        let force = (Vec3::from(self.mouse) - self.pin_load) / (h * h);
-        Flow::input(force.dot(&(system.particles.x[grab.particle] - start[grab.particle])))
+    /// Force × distance, for the mouse spring and for whatever moves a pin or a constraint.
+    pub fn work_put_in(&self, system: &System, start: &[Vec3], h: f64) -> Flow {
+        let moved =
+            system.mouse.grab.map(|grab| system.particles.x[grab.particle] - start[grab.particle]);
+        Flow::input((self.input + Vec3::from(self.mouse).dot(&moved.unwrap_or_default())) / (h * h))
     }
 }
 
@@ -101,30 +101,32 @@ struct Pass<'a> {
     start: &'a [Vec3],
     w: &'a [f64],
     h: f64,
-    dragged_pin: Option<usize>,
-    pin_load: Vec3,
+    time: f64,
+    moves_pins: bool,
+    input: f64,
 }
 
 impl<'a> Pass<'a> {
     fn new(system: &'a System, x: &'a mut [Vec3], start: &'a [Vec3], h: f64) -> Self {
-        let (w, dragged_pin) = (&system.particles.w, system.dragged_pin());
-        Self { x, start, w, h, dragged_pin, pin_load: Vec3::zeros() }
+        let (w, moves_pins) = (&system.particles.w, system.moves_pins());
+        Self { x, start, w, h, time: system.time, moves_pins, input: 0.0 }
     }
 
     /// Meets each row of a hard constraint.
     #[inline(always)]
     fn meet(&mut self, constraint: &dyn Constraint, lambda: &mut [f64]) {
         for (k, lambda) in lambda.iter_mut().enumerate() {
-            let row = Row::of(constraint, k, self.x);
+            let row = Row::of(constraint, k, self.x, self.time);
             let change = row.project(-row.c, self.w, self.x);
             self.tally(&row, change, lambda);
+            self.input -= change * row.rate * self.h;
         }
     }
 
     /// Takes the share `rigidity` of the error out of a distance, for which J W Jᵀ = w_a + w_b.
     #[inline(always)]
     fn meet_distance(&mut self, distance: &Distance, rigidity: f64) {
-        let (row, [a, b]) = (Row::of(distance, 0, self.x), distance.between);
+        let (row, [a, b]) = (Row::of(distance, 0, self.x, self.time), distance.between);
         let change = row.project_knowing(self.w[a] + self.w[b], -rigidity * row.c, self.w, self.x);
         self.tally(&row, change, &mut 0.0);
     }
@@ -133,7 +135,7 @@ impl<'a> Pass<'a> {
     #[inline(always)]
     fn yield_to(&mut self, spring: &dyn Constraint, gains: Gains, lambda: &mut [f64]) {
         for (k, lambda) in lambda.iter_mut().enumerate() {
-            let row = Row::of(spring, k, self.x);
+            let row = Row::of(spring, k, self.x, self.time);
             let moved: f64 =
                 row.gradients().map(|(i, j)| j.dot(&(self.x[i] - self.start[i]))).sum();
             let change = gains.xpbd(self.h, row.c, moved, row.inverse_mass(self.w), *lambda);
@@ -145,8 +147,10 @@ impl<'a> Pass<'a> {
     #[inline(always)]
     fn tally(&mut self, row: &Row, change: f64, lambda: &mut f64) {
         *lambda += change;
-        if let Some(pin) = self.dragged_pin {
-            self.pin_load += change * row.gradient_at(pin);
+        if self.moves_pins {
+            for (i, j) in row.gradients().filter(|&(i, _)| self.w[i] == 0.0) {
+                self.input -= change * j.dot(&(self.x[i] - self.start[i]));
+            }
         }
     }
 }

@@ -46,7 +46,7 @@ impl Rigid {
     pub fn note(&mut self, system: &System, drift: &mut Drift) {
         self.jacobian.update(system, &system.particles.x);
         drift.c.clone_from(&self.jacobian.c);
-        self.jacobian.times(&system.particles.v, &mut drift.c_dot);
+        self.jacobian.c_dot(&system.particles.v, &mut drift.c_dot);
     }
 
     /// Makes the least move that meets `contacts` and, to first order, takes C the share `part` of
@@ -78,7 +78,7 @@ impl Rigid {
         }
         let crate::Particles { v, w, .. } = &mut system.particles;
         let change = &mut self.solver.change;
-        self.jacobian.times(v, change);
+        self.jacobian.c_dot(v, change);
         change.truncate(drift.c_dot.len());
         change.iter_mut().zip(&drift.c_dot).for_each(|(is, was)| *is = was - *is);
         self.solver.may_end_drift = true;

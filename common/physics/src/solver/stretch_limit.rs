@@ -18,7 +18,7 @@ pub(crate) fn limit_stretch(work: &mut Workspace, system: &mut System, plan: &Pl
         for (group, _) in cloth.spring_groups().filter(|(group, _)| group.kind != Kind::Bend) {
             for link in &group.links {
                 let distance = link.distance();
-                let row = Row::of(&distance, 0, &particles.x);
+                let row = Row::of(&distance, 0, &particles.x, 0.0);
                 let excess = row.c - limit * link.rest;
                 if excess > 0.0 {
                     let parting = row.times(&particles.v).max(excess / plan.h);

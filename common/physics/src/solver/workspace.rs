@@ -125,12 +125,13 @@ impl Workspace {
         system.lend_state(|system, x, v| {
             let step = Step { t, dt, x, v };
             let accelerate = |time: f64, x: &[Vec3], v: &[Vec3], a: &mut [Vec3]| {
-                law(dynamics, system, State::new(time, x, v, &system.particles.mass), a)
+                law(dynamics, system, system.trial(time, x, v), a)
             };
             match plan.scheme {
                 Scheme::Euler => integrator::euler(step, stages, accelerate),
                 Scheme::SymplecticEuler => integrator::symplectic_euler(step, stages, accelerate),
                 Scheme::Midpoint => integrator::midpoint(step, stages, accelerate),
+                Scheme::Heun => integrator::heun(step, stages, accelerate),
                 Scheme::Rk4 => integrator::rk4(step, stages, accelerate),
                 Scheme::Verlet => self.verlet.step(step, remembers, accelerate),
                 Scheme::Rattle => {

@@ -1,6 +1,9 @@
 //! A bead on a wire. It may slide along the tangent, and may not move along either normal:
 //!
 //!   cᵢ = nᵢ·(x − r) = 0 for i = 1, 2, where r is the nearest point of the wire.
+//!
+//! On a wire r(p, t) that moves, ċᵢ = nᵢ·(v − ∂r/∂t). To stay on it, the bead must accelerate by
+//! r_pp ṗ² + 2 r_pt ṗ + r_tt: the bend's own term, the Coriolis term, and the wire's acceleration.
 
 use super::{Joints, Shape, Wire, across};
 use crate::{Constraint, Particles, Vec3, World};
@@ -16,6 +19,8 @@ pub struct Bead {
     pub(super) p: f64,
     /// On a smooth wire n₁ is carried along with the bead, so that it never flips.
     normal: Vec3,
+    /// The time of that, s.
+    pub(crate) time: f64,
     /// Whether the wire's force includes the centripetal term. Turn it off to see why it must.
     pub centripetal: bool,
 }
@@ -31,10 +36,12 @@ pub struct Frame {
     /// The acceleration that following the bend takes, m/s². Its part across the wire is v²/R,
     /// towards the centre of the bend. It is zero on a straight segment.
     pub centripetal: Vec3,
+    /// The velocity of the wire itself, m/s.
+    velocity: Vec3,
 }
 
 impl Bead {
-    /// Puts `particle` on `wire` at `u`, moving at `speed` m/s towards growing u.
+    /// Puts `particle` on `wire` at `u`, moving at `speed` m/s along it, towards growing u.
     pub fn new(
         wire: Arc<Wire>,
         particles: &mut Particles,
@@ -42,35 +49,57 @@ impl Bead {
         u: f64,
         speed: f64,
     ) -> Self {
+        Self::placed(wire, particles, particle, [u, speed], 0.0)
+    }
+
+    fn placed(
+        wire: Arc<Wire>,
+        particles: &mut Particles,
+        particle: usize,
+        [u, speed]: [f64; 2],
+        time: f64,
+    ) -> Self {
         let p = wire.p_from_u(u);
-        let tangent = wire.tangent(p);
-        particles.x[particle] = wire.at(p).0;
-        particles.v[particle] = speed * tangent;
+        let tangent = wire.tangent_at(p, time);
+        particles.x[particle] = wire.at_time(p, time).0;
+        particles.v[particle] = speed * tangent + wire.motion_at(p, time)[0];
         let (segment, normal) = (wire.piece(p), across(tangent, Vec3::z()));
-        Self { particle: [particle], wire, segment, p, normal, centripetal: true }
+        Self { particle: [particle], wire, segment, p, normal, time, centripetal: true }
     }
 
     /// The wire where the bead is, when its position is `x` and its velocity `v`.
     #[inline(always)]
     pub fn frame(&self, x: Vec3, v: Vec3) -> Frame {
+        self.frame_at(x, v, self.time)
+    }
+
+    #[inline(always)]
+    fn frame_at(&self, x: Vec3, v: Vec3, time: f64) -> Frame {
         match &self.wire.shape {
             Shape::Segments(all, _) => {
-                let segment = &all[self.segment];
-                Frame { point: segment.start, normals: segment.normals, centripetal: Vec3::zeros() }
+                let (segment, zero) = (&all[self.segment], Vec3::zeros());
+                Frame {
+                    point: segment.start,
+                    normals: segment.normals,
+                    centripetal: zero,
+                    velocity: zero,
+                }
             }
-            Shape::Smooth(_) => self.smooth_frame(x, v).1,
+            Shape::Smooth(_) => self.smooth_frame(x, v, time).1,
         }
     }
 
     #[cold] // so that a segment's few instructions need not make way for the call
-    fn smooth_frame(&self, x: Vec3, v: Vec3) -> (f64, Frame) {
-        let (p, (point, r1, r2)) = self.wire.nearest(x, self.p);
+    fn smooth_frame(&self, x: Vec3, v: Vec3, time: f64) -> (f64, Frame) {
+        let (p, (point, r1, r2)) = self.wire.nearest(x, self.p, time);
+        let [velocity, turning, acceleration] = self.wire.motion_at(p, time);
         let speed2 = r1.norm_squared().max(f64::MIN_POSITIVE);
         let tangent = r1 / speed2.sqrt();
         let n1 = across(tangent, self.normal);
-        let p_dot = v.dot(&r1) / speed2;
-        let centripetal = if self.centripetal { r2 * (p_dot * p_dot) } else { Vec3::zeros() };
-        (p, Frame { point, normals: [n1, tangent.cross(&n1)], centripetal })
+        let p_dot = (v - velocity).dot(&r1) / speed2;
+        let bend = if self.centripetal { r2 * (p_dot * p_dot) } else { Vec3::zeros() };
+        let centripetal = bend + 2.0 * p_dot * turning + acceleration;
+        (p, Frame { point, normals: [n1, tangent.cross(&n1)], centripetal, velocity })
     }
 
     /// Catches up with the particle after a step. Returns whether it changed segment.
@@ -134,15 +163,15 @@ impl Bead {
     }
 
     fn slide(&mut self, x: Vec3, v: Vec3) {
-        let (p, frame) = self.smooth_frame(x, v);
+        let (p, frame) = self.smooth_frame(x, v, self.time);
         (self.p, self.normal) = (p, frame.normals[0]);
     }
 
     /// The distance from `x` along the wire to end stop `end` (0 or 1), and the direction into the
     /// wire, if the bead is within `reach` of that stop or has passed it.
     #[inline]
-    pub(crate) fn stop(&self, end: usize, x: Vec3, reach: f64) -> Option<(f64, Vec3)> {
-        let (point, inwards) = self.wire.stops[end];
+    pub(crate) fn stop(&self, end: usize, x: Vec3, time: f64, reach: f64) -> Option<(f64, Vec3)> {
+        let (point, inwards) = self.wire.stop_at(end, time);
         let gap = inwards.dot(&(x - point));
         if gap > reach {
             return None;
@@ -151,11 +180,17 @@ impl Bead {
         let at_this_end = match &self.wire.shape {
             Shape::Segments(all, _) => self.segment == [0, all.len() - 1][end],
             Shape::Smooth(_) => {
-                let (p, (nearest, ..)) = self.wire.nearest(x, self.p);
+                let (p, (nearest, ..)) = self.wire.nearest(x, self.p, time);
                 (p > self.wire.end() / 2.0) == (end == 1) && (nearest - point).norm() < reach + 1e-6
             }
         };
         at_this_end.then_some((gap, inwards))
+    }
+
+    /// The direction into the wire at end stop `end`, and the stop's velocity and acceleration.
+    pub(crate) fn stop_motion(&self, end: usize, time: f64) -> [Vec3; 3] {
+        let [velocity, _, acceleration] = self.wire.motion_at([0.0, self.wire.end()][end], time);
+        [self.wire.stop_at(end, time).1, velocity, acceleration]
     }
 
     /// The square of the distance from `x` to the wire, c₁² + c₂².
@@ -197,13 +232,17 @@ impl Bead {
     /// Takes up where `old` was in `before`. On a reshaped wire the bead keeps its u and its speed.
     pub(crate) fn carry_on(&mut self, old: &Bead, before: &Particles, now: &mut Particles) {
         let i = self.particle();
-        let (p, u) = (old.place(before.x[i]), old.u(before.x[i]));
-        let here = |wire: &Wire| (wire.at(p).0, wire.tangent(p), wire.segment_count());
+        let (p, u, time) = (old.place(before.x[i]), old.u(before.x[i]), old.time);
+        let here = |wire: &Wire| {
+            let velocity = wire.motion_at(p, time)[0];
+            (velocity, wire.tangent_at(p, time), wire.at_time(p, time).0, wire.segment_count())
+        };
         if self.wire.knots == old.wire.knots && here(&self.wire) == here(&old.wire) {
-            (self.segment, self.p, self.normal) = (old.segment, old.p, old.normal);
+            (self.segment, self.p, self.normal, self.time) = (old.segment, old.p, old.normal, time);
         } else {
-            let speed = before.v[i].dot(&old.wire.tangent(p));
-            let moved = Bead::new(self.wire.clone(), now, i, u, speed);
+            let (velocity, tangent, ..) = here(&old.wire);
+            let speed = (before.v[i] - velocity).dot(&tangent);
+            let moved = Bead::placed(self.wire.clone(), now, i, [u, speed], time);
             *self = Bead { centripetal: self.centripetal, ..moved };
         }
     }
@@ -223,13 +262,26 @@ impl Constraint for Bead {
 
     #[inline(always)]
     fn evaluate(&self, row: usize, q: &[Vec3], j: &mut [Vec3]) -> f64 {
-        let frame = self.frame(q[0], Vec3::zeros());
-        j[0] = frame.normals[row];
-        j[0].dot(&(q[0] - frame.point))
+        self.evaluate_at(row, self.time, q, j)[0]
     }
 
     fn j_dot_v(&self, row: usize, q: &[Vec3], v: &[Vec3]) -> f64 {
-        let frame = self.frame(q[0], v[0]);
+        self.j_dot_v_at(row, self.time, q, v)
+    }
+
+    fn moves(&self) -> bool {
+        self.wire.moves()
+    }
+
+    #[inline(always)]
+    fn evaluate_at(&self, row: usize, time: f64, q: &[Vec3], j: &mut [Vec3]) -> [f64; 2] {
+        let frame = self.frame_at(q[0], Vec3::zeros(), time);
+        j[0] = frame.normals[row];
+        [j[0].dot(&(q[0] - frame.point)), -j[0].dot(&frame.velocity)]
+    }
+
+    fn j_dot_v_at(&self, row: usize, time: f64, q: &[Vec3], v: &[Vec3]) -> f64 {
+        let frame = self.frame_at(q[0], v[0], time);
         -frame.normals[row].dot(&frame.centripetal)
     }
 }

@@ -2,6 +2,7 @@
 
 mod bead;
 mod exact;
+mod moving;
 mod pieces;
 mod segments;
 mod smooth;
@@ -25,7 +26,7 @@ pub enum Joints {
     Turn,
 }
 
-/// A fixed curve in space. The coordinate u runs along it.
+/// A curve in space. The coordinate u runs along it.
 #[derive(Clone, Debug)]
 pub struct Wire {
     shape: Shape,
@@ -37,6 +38,8 @@ pub struct Wire {
     bounds: [Vec3; 2],
     /// The two end stops of an open wire: where each is, and the direction into the wire.
     stops: [(Vec3, Vec3); 2],
+    /// If it moves, all the above are as at time zero.
+    motion: Option<moving::Motion>,
     /// The restitution of the end stops, from 0 to 1.
     pub restitution: f64,
 }
@@ -51,7 +54,8 @@ impl Wire {
     fn new(shape: Shape, knots: Vec<f64>, range: [f64; 2], closed: bool) -> Result<Self, Refusal> {
         let zero = Vec3::zeros();
         let (bounds, stops) = ([zero; 2], [(zero, zero); 2]);
-        let mut wire = Self { shape, knots, range, closed, bounds, stops, restitution: 0.0 };
+        let mut wire =
+            Self { shape, knots, range, closed, bounds, stops, motion: None, restitution: 0.0 };
         let points = wire.knots.iter().map(|&p| wire.at(p).0);
         let first = wire.at(0.0).0;
         wire.bounds = points.fold([first; 2], |[low, high], x| [low.inf(&x), high.sup(&x)]);
@@ -79,7 +83,7 @@ impl Wire {
         matches!(self.shape, Shape::Segments(..)).then(|| self.knots.len() - 1)
     }
 
-    /// The point at `u`.
+    /// The point at `u`, at time zero.
     pub fn point(&self, u: f64) -> Vec3 {
         self.at(self.p_from_u(u)).0
     }
@@ -141,7 +145,11 @@ impl Wire {
 
     /// The unit tangent at `p`, towards growing u.
     fn tangent(&self, p: f64) -> Vec3 {
-        self.at(self.off_cusps(p)).1.try_normalize(0.0).unwrap_or_else(Vec3::x)
+        self.tangent_at(p, 0.0)
+    }
+
+    fn tangent_at(&self, p: f64, time: f64) -> Vec3 {
+        self.at_time(self.off_cusps(p), time).1.try_normalize(0.0).unwrap_or_else(Vec3::x)
     }
 
     /// Moves `p` a hair inside an end that is a cusp, such as a cycloid's, where dr/dp is zero.

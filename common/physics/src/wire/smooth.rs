@@ -103,9 +103,9 @@ impl Wire {
 
     /// The p nearest to `x`, searched locally from the bead's last `p`, with r, r′ and r″ there.
     /// Newton's method makes (x − r)·r′ zero. Beyond an open end, the wire goes straight on.
-    pub(super) fn nearest(&self, x: Vec3, mut p: f64) -> (f64, (Vec3, Vec3, Vec3)) {
+    pub(super) fn nearest(&self, x: Vec3, mut p: f64, time: f64) -> (f64, (Vec3, Vec3, Vec3)) {
         p = self.off_cusps(p);
-        let mut here = self.at(p);
+        let mut here = self.at_time(p, time);
         for _ in 0..50 {
             let (r, r1, r2) = here;
             let speed2 = r1.norm_squared();
@@ -125,7 +125,7 @@ impl Wire {
                 return (p, (r, r1, if beyond_end { Vec3::zeros() } else { r2 }));
             }
             p = next;
-            here = self.at(p);
+            here = self.at_time(p, time);
         }
         (p, here)
     }

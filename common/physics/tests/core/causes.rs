@@ -125,7 +125,7 @@ fn lifting_out_gives_the_weight_times_the_depth() {
         let mut free = system.clone();
         free.obstacles.clear();
         let is_located =
-            !method.solver.uses_passes() && matches!(method.name(), "midpoint" | "rk4");
+            !method.solver.uses_passes() && matches!(method.name(), "midpoint" | "heun" | "rk4");
         let depth = if is_located { 0.0 } else { -x(&run(&free, method, 0.01), 0).z };
         let parts = run(&system, method, 0.01).accounts().error_by();
         near("contact", parts.contact, 2.0 * G * depth, 1e-6);

@@ -126,7 +126,8 @@ struct SceneArgs {
     /// How long to run, in simulated seconds
     #[arg(long, allow_hyphen_values = true)]
     duration: Option<String>,
-    /// euler, symplectic-euler, midpoint, rk4, verlet, implicit-euler or implicit-midpoint
+    /// euler, symplectic-euler, midpoint, rk4, verlet, heun, implicit-euler, implicit-midpoint or
+    /// linearly-implicit-euler
     #[arg(long)]
     integrator: Option<String>,
     /// multiplier, penalty, projection, xpbd or rattle
@@ -135,6 +136,9 @@ struct SceneArgs {
     /// Change any key, as in world.drag=0.1 or spring.0.stiffness=200; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// Plot, export and report a formula, as in height=a.z; may be repeated
+    #[arg(long, value_name = "NAME=FORMULA")]
+    probe: Vec<String>,
 }
 
 #[derive(Args)]
@@ -158,6 +162,17 @@ pub fn size(text: &str) -> std::result::Result<[u32; 2], String> {
 impl SceneArgs {
     fn load(&self, lab: &Lab) -> Result<Scene> {
         let mut scene = lab.scene(self.scene.as_deref())?;
+        for probe in &self.probe {
+            let flag = format!("--probe {probe}");
+            let named = probe.split_once('=').filter(|(name, _)| {
+                name.trim().starts_with(char::is_alphabetic) && !name.contains('.')
+            });
+            let fix = "write --probe NAME=FORMULA, as in --probe height=a.z";
+            let (name, value) = named.ok_or_else(|| {
+                Error::new("it does not begin with a name and =", fix).in_file(&flag)
+            })?;
+            scene.set_by_flag(&flag, &key::probe::VALUE.of(name.trim()), value)?;
+        }
         for change in &self.set {
             let flag = format!("--set {change}");
             let fault = || {

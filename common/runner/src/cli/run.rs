@@ -13,7 +13,7 @@ use web_time::Instant;
 pub(super) struct RunArgs {
     #[command(flatten)]
     scene: SceneArgs,
-    /// Write the energies at every step to this CSV file
+    /// Write the energies and the probes at every step to this CSV file
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Write only every Nth step to the CSV file, and the last
@@ -27,7 +27,7 @@ pub(super) struct RunArgs {
     /// Make its header and settings comments, so that numpy.loadtxt reads it
     #[arg(long, requires = "csv")]
     numbers_only: bool,
-    /// Draw the energy plot in this .svg or .png file
+    /// Draw the energy and the probes in this .svg or .png file
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     /// Print the results as one JSON object
@@ -70,7 +70,10 @@ pub(super) fn command(lab: &Lab, args: &RunArgs) -> Result<ExitCode> {
     let mut trace = args.plot.as_ref().map(|_| Trace::of(&run));
     complete(lab, &mut run, trace.as_mut(), csv)?;
     if let (Some(path), Some(trace)) = (&args.plot, &trace) {
-        files::write(path, &figure::encode(path, &report::figures(&run, trace))?)?;
+        const MOST_PROBES: usize = 6;
+        let mut panels = report::figures(&run, trace);
+        panels.extend((0..run.probes().len().min(MOST_PROBES)).map(|k| trace.probe(&run, k)));
+        files::write(path, &figure::encode(path, &panels)?)?;
     }
     if args.json {
         terminal::print(|out| report::write_json(out, &run).and_then(|()| writeln!(out)))?;

@@ -76,7 +76,7 @@ struct ResultArgs {
     /// Write report.html, CSV tables and every figure to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Draw the energy and its variation in this .svg or .png file
+    /// Draw the energy, its variation and any probe in this .svg or .png file
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     /// Print the results as one JSON object
@@ -241,8 +241,10 @@ impl ResultArgs {
             report.save(out, self.force)?;
         }
         let Some(path) = &self.plot else { return Ok(()) };
-        let charts =
-            report.charts.iter().filter(|chart| matches!(chart.name, "energy" | "variation"));
+        let charts = report
+            .charts
+            .iter()
+            .filter(|chart| matches!(chart.name, "energy" | "variation" | "probe" | "amplitude"));
         let panels: Vec<_> = charts.map(|chart| chart.figure.clone()).collect();
         files::write(path, &figure::encode(path, &panels)?)
     }

@@ -83,8 +83,7 @@ impl<'a> Panel<'a> {
             footnotes.push(format!("and {} more", named.len() - LEGEND_ENTRIES));
         }
         if figure.series.iter().any(|series| series.exploded) {
-            footnotes
-                .push("A cross marks a run that blew up, where it ends or leaves the plot.".into());
+            footnotes.push("A cross marks where a run diverged, or went off the scale.".into());
         }
         let (title, subtitle) =
             (wrap(&figure.title, TITLE, room, 2), wrap(&figure.subtitle, SMALL, room, 5));

@@ -35,6 +35,9 @@ pub fn trace(series: &Series, [x, y]: &[Axis; 2], columns: f64) -> Curve {
             break;
         }
         line.push([across, edge]);
+        if series.scattered {
+            curve.lines.push(std::mem::take(&mut line));
+        }
         if series.markers {
             curve.markers.push([across, edge]);
         }

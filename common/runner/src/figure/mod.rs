@@ -84,6 +84,8 @@ pub struct Series {
     pub style: usize,
     /// Whether each point has a dot.
     pub markers: bool,
+    /// Whether its points are small dots, with no line between them.
+    pub scattered: bool,
     /// Whether it is drawn pale, behind the others.
     pub faint: bool,
     /// Whether the run blew up. Only its beginning then counts towards the range of y, and it

@@ -54,7 +54,7 @@ pub(crate) fn too_large(limit: usize) -> Error {
 }
 
 /// The start of a user's word, short enough to quote in a message.
-pub(super) fn excerpt(word: &str) -> String {
+pub(crate) fn excerpt(word: &str) -> String {
     match word.char_indices().nth(40) {
         Some((end, _)) => format!("{}…", &word[..end]),
         None => word.to_owned(),

@@ -1,7 +1,6 @@
 //! From a checked scene to a system.
 
 use super::key;
-use super::surface::Surface;
 use super::{Item, Names, Scene};
 use crate::Result;
 use physics::constraints::{Anchor, Angle, Area, Coincide, Distance};
@@ -29,6 +28,7 @@ impl Scene {
         });
 
         self.add_cloth(&mut system)?;
+        let in_lattice = self.add_lattice(&mut system)?;
         for item in self.items(key::particle::SECTION) {
             let particles = &mut system.particles;
             let i =
@@ -38,10 +38,13 @@ impl Scene {
             if item.read(key::particle::PINNED) {
                 particles.pin(i);
             }
+            self.add_path(item, i, &mut system)?;
         }
         self.add_beads(&mut system)?;
         self.add_rods(&names, &mut system)?;
         self.add_springs(&names, &mut system)?;
+        system.springs.extend(in_lattice);
+        self.add_formulas(&names, &mut system)?;
         self.add_obstacles(&mut system)?;
         self.add_mouse(&mut system);
         if let Some(extend) = &self.extension {
@@ -112,22 +115,6 @@ impl Scene {
                 angle(degrees.map_or_else(|| at_start(&angle(0.0)), f64::to_radians)),
                 system,
             )?;
-        }
-        for item in self.items(key::surface::SECTION) {
-            let i = names.one(item, key::anchor::PARTICLE)?;
-            let surface = Surface::new(i, &item.need(key::surface::EQUATION)?, x[i]);
-            let surface = surface
-                .map_err(|error| item.blame(key::surface::EQUATION.name, error))?
-                .ok_or_else(|| {
-                    let cause =
-                        format!("the surface has no normal where \"{}\" starts", names.name(i));
-                    item.error(
-                        key::surface::EQUATION.name,
-                        cause,
-                        "start the particle where the equation is zero and its slope is not",
-                    )
-                })?;
-            system.constraints.push(Arc::new(surface));
         }
         Ok(())
     }

@@ -1,14 +1,14 @@
 //! Checking one value against its key.
 
-use super::Value;
 use super::keys::{Key, Kind, LARGEST};
+use super::{Parameter, Value};
 use crate::input::formula::{self, Formula};
 use crate::input::text::{diagnose, nearest};
 use crate::numbers::short;
 use crate::{Error, Result};
 
 /// "did you mean …?", or else the whole list.
-pub(super) fn suggest(word: &str, known: &[&str]) -> String {
+pub(crate) fn suggest(word: &str, known: &[&str]) -> String {
     match nearest(word, known) {
         Some(near) => format!("did you mean {near}?"),
         None if known.len() > 40 => format!("use one such as {}", known[..8].join(", ")),
@@ -17,8 +17,10 @@ pub(super) fn suggest(word: &str, known: &[&str]) -> String {
 }
 
 /// `value` in its one normal form, with formulas such as "1/60" worked out, if it suits `key`.
-pub(super) fn check(key: &Key, value: &Value) -> Result<Value> {
+pub(super) fn check(key: &Key, value: &Value, parameters: &[Parameter]) -> Result<Value> {
     let name = key.name;
+    let names = || parameters.iter().map(|one| one.name.as_str());
+    let number = |name: &str, value: &Value| number(name, value, parameters);
     let wrong = |wanted: &str, example: &str| {
         let start = match value {
             Value::List(all) => all.iter().take(30).cloned().collect(),
@@ -51,6 +53,10 @@ pub(super) fn check(key: &Key, value: &Value) -> Result<Value> {
         let fault =
             || Error::new(format!("\"{given}\" is not a known {name}"), suggest(&plain, words));
         words.iter().find(|&&word| word == plain).map(|&word| Value::from(word)).ok_or_else(fault)
+    };
+    let formula = |value: &Value, example: &str| match value {
+        Value::Number(_) => Ok(value.to_string()),
+        _ => value.text().map(String::from).ok_or_else(|| wrong("a formula in quotes", example)),
     };
     match key.kind {
         Kind::Number => number_in(-LARGEST, LARGEST, "of any sign", "1").map(Value::from),
@@ -99,28 +105,43 @@ pub(super) fn check(key: &Key, value: &Value) -> Result<Value> {
                 })
             };
             let points: Result<Value> = value.list().iter().enumerate().map(point).collect();
-            if value.list().len() >= least { points } else { Err(fault()) }
+            if matches!(value, Value::List(all) if all.len() >= least) {
+                points
+            } else {
+                Err(fault())
+            }
         }
         Kind::Text => match value {
             Value::Text(_) => Ok(value.clone()),
             _ => Err(wrong("text in quotes", "\"a\"")),
         },
         Kind::Formula(variables) => {
-            let text = match value {
-                Value::Number(_) => value.to_string(),
-                _ => value.text().ok_or_else(|| wrong("a formula in quotes", "\"sin(u)\""))?.into(),
-            };
-            Formula::parse(&text, variables).map(|_| Value::Text(text))
+            let text = formula(value, "\"sin(u)\"")?;
+            let known = Vec::from_iter(variables.iter().copied().chain(names()));
+            Formula::parse(&text, &known).map(|_| Value::Text(text))
         }
+        // These two are read when the system is built, and the particles are known.
+        Kind::Law => formula(value, "\"sin(t) - a.x\"").map(Value::Text),
+        Kind::Path => {
+            let example = "[\"cos(t)\", \"0\", \"0\"]";
+            let all = value.list().iter().map(|one| formula(one, example).map(Value::Text));
+            if all.len() == 3 { all.collect() } else { Err(wrong("three formulas", example)) }
+        }
+        Kind::SomeNames => match value {
+            Value::Text(_) => Ok(Value::List(vec![value.clone()])),
+            Value::List(all) if all.iter().all(|name| name.text().is_some()) => Ok(value.clone()),
+            _ => Err(wrong("a list of names", "[\"a\", \"b\"]")),
+        },
         Kind::Choice(words) => word(value, words),
         Kind::Choices(words) => match value {
             Value::List(all) => all.iter().map(|item| word(item, words)).collect(),
             _ => Err(wrong("a list", &format!("{words:?}"))),
         },
         Kind::Positives => match value {
-            Value::List(all) => {
-                all.iter().map(|item| check(&Key { kind: Kind::Positive, ..*key }, item)).collect()
-            }
+            Value::List(all) => all
+                .iter()
+                .map(|item| check(&Key { kind: Kind::Positive, ..*key }, item, parameters))
+                .collect(),
             _ => Err(wrong("a list", "[0.01, 0.005, 0.0025]")),
         },
         Kind::Names(count) => match value.list() {
@@ -160,11 +181,16 @@ fn too_many_numbers(name: &str) -> Error {
     Error::new(format!("{name} has more than three numbers"), fix)
 }
 
-/// A number, or a constant formula in quotes. `None` if it is some other kind of value.
-fn number(name: &str, value: &Value) -> Result<Option<f64>> {
+/// A number, or a formula in the parameters. `None` if it is some other kind of value.
+fn number(name: &str, value: &Value, parameters: &[Parameter]) -> Result<Option<f64>> {
+    let work_out = |text: &str| {
+        let (names, values): (Vec<_>, Vec<_>) =
+            parameters.iter().map(|one| (&*one.name, one.value)).unzip();
+        formula::value(text, &names, &values)
+    };
     let number = match value {
         Value::Number(number) => *number,
-        Value::Text(text) => formula::constant(text).map_err(|fault| {
+        Value::Text(text) => work_out(text).map_err(|fault| {
             let cause =
                 format!("{name} must be a number, and \"{text}\" is not one: {}", fault.cause);
             diagnose(&format!("{name} = {text}")).unwrap_or_else(|| Error::new(cause, fault.fix))

@@ -22,17 +22,14 @@ impl Scene {
         }
         for edit in self.edits.iter() {
             let (section, k) = (&SECTIONS[edit.section], edit.index);
-            let table: Option<&mut dyn TableLike> = match (section.name, section.list) {
-                ("", _) => Some(document.as_table_mut()),
-                (name, true) => list_mut(&mut document, name).get_mut(k).map(|table| table as _),
-                (name, false) => {
-                    document.entry(name).or_insert_with(toml_edit::table).as_table_like_mut()
-                }
+            let name = match section.name {
+                key::parameters::SECTION => &self.parameters[k].name,
+                _ => edit.key,
             };
             if let (Some(table), Some(value)) =
-                (table, self.sections[edit.section][k].given(edit.key))
+                (table_mut(&mut document, section.name, k), self.written(edit))
             {
-                put(table, edit.key, value);
+                put(table, name, value);
             }
         }
         document
@@ -44,8 +41,10 @@ impl Scene {
         change(&mut document);
         let scene = Self::from_text(self.name(), &document.to_string(), self.path.clone())?;
         // Where a list has lost an entry, the places in it mean something else now.
-        let is_whole =
-            |section: usize| scene.sections[section].len() >= self.sections[section].len();
+        let is_whole = |section: usize| {
+            scene.sections[section].len() >= self.sections[section].len()
+                && scene.parameters.len() >= self.parameters.len()
+        };
         let edits = self.edits.iter().copied().filter(|edit| is_whole(edit.section)).collect();
         Ok(Self { held: self.held.clone(), edits: Arc::new(edits), ..scene.in_lab_of(self) })
     }
@@ -72,9 +71,7 @@ impl Scene {
     /// The scene with some keys of the table `section` left out, and others set.
     pub fn with_keys(&self, section: &str, unset: &[&str], set: &[(&str, Value)]) -> Result<Self> {
         self.rewritten(|document| {
-            if let Some(table) =
-                document.entry(section).or_insert_with(toml_edit::table).as_table_like_mut()
-            {
+            if let Some(table) = table_mut(document, section, 0) {
                 unset.iter().for_each(|key| drop(table.remove(key)));
                 set.iter().for_each(|(key, value)| put(table, key, value));
             }
@@ -111,17 +108,20 @@ impl Scene {
         let mut document = self.document();
         let files = [key::wire::FILE, key::cloth::MESH];
         for file in files {
-            let table = document.get_mut(file.section).and_then(Entry::as_table_like_mut);
-            if let (Some(table), Some(name)) = (table, self.read(file)) {
-                put(table, file.name, &renamed(&name)?);
+            for (k, item) in self.items(file.section).iter().enumerate() {
+                if let Some((name, table)) =
+                    item.read(file).zip(table_mut(&mut document, file.section, k))
+                {
+                    put(table, file.name, &renamed(&name)?);
+                }
             }
         }
         let rename_in = |table: &mut dyn TableLike, old: Option<Changes>| {
             let mut new = old.clone().unwrap_or_default();
             for (key, value) in &mut new {
-                if let Some(name) =
-                    value.text().filter(|_| files.iter().any(|file| file.path == key))
-                {
+                if let Some(name) = value.text().filter(|_| {
+                    self.key(key).is_ok_and(|key| files.iter().any(|file| file.name == key.name))
+                }) {
                     *value = renamed(name)?;
                 }
             }
@@ -146,10 +146,30 @@ impl Scene {
     }
 }
 
+/// The `[section]`, or entry `k` of the `[[section]]`. It is made if it is missing.
+fn table_mut<'a>(
+    document: &'a mut DocumentMut,
+    section: &str,
+    k: usize,
+) -> Option<&'a mut dyn TableLike> {
+    let is_list = SECTIONS.iter().any(|known| known.name == section && known.list)
+        || document.get(section).is_some_and(|entry| !entry.is_table_like());
+    if section.is_empty() {
+        return Some(document.as_table_mut());
+    } else if !is_list {
+        return document.entry(section).or_insert_with(toml_edit::table).as_table_like_mut();
+    }
+    let list = list_mut(document, section);
+    list.extend((list.len()..=k).map(|_| Table::new()));
+    list.get_mut(k).map(|table| table as _)
+}
+
 /// The `[[name]]` list, made if it is missing, and spelt out if it was inline.
 fn list_mut<'a>(document: &'a mut DocumentMut, name: &str) -> &'a mut ArrayOfTables {
     let entry = document.entry(name).or_insert(Entry::None);
-    *entry = Entry::ArrayOfTables(std::mem::take(entry).into_array_of_tables().unwrap_or_default());
+    let list = std::mem::take(entry).into_array_of_tables();
+    *entry =
+        Entry::ArrayOfTables(list.unwrap_or_else(|one| one.into_table().into_iter().collect()));
     match entry {
         Entry::ArrayOfTables(list) => list,
         _ => unreachable!("it was made a list on the line above"),

@@ -128,7 +128,10 @@ impl Scene {
         event: Option<&Item>,
     ) -> Result<()> {
         for (key, value) in changes {
-            if !self.key(key)?.live {
+            let users = self.dependants(key);
+            let only_starts =
+                !users.is_empty() && !users.iter().any(|user| user.1.follows_in_mid_run());
+            if !self.key(key)?.live || only_starts {
                 let fix = "set it in the scene itself, before the start (--set)";
                 return Err(Error::new(
                     format!("{key} describes the start, so no event can change it"),
@@ -137,7 +140,7 @@ impl Scene {
             }
             let origin = event.map(|event| event.origin_of(key::event::SET.name).clone());
             let origin = origin.unwrap_or_else(|| Origin::of_change(key, value));
-            self.set_from(key, value, &origin, Held::Keep)?;
+            self.set_from(key, value, &origin, Held::KeepInRun)?;
         }
         Ok(())
     }

@@ -46,6 +46,12 @@ pub enum Kind {
     Changes,
     /// A list of numbers above zero.
     Positives,
+    /// A formula in the time and the particles.
+    Law,
+    /// Three formulas in the time.
+    Path,
+    /// The names of any number of particles.
+    SomeNames,
 }
 
 /// One key of a section.
@@ -70,7 +76,7 @@ pub struct Key {
 pub struct Section {
     /// Its name, which is empty for the top of the file.
     pub name: &'static str,
-    /// Whether it repeats.
+    /// Whether it repeats. `[wire]` need not, but may.
     pub list: bool,
     /// Its keys.
     pub keys: &'static [Key],
@@ -98,10 +104,12 @@ impl<T: Typed> Field<T> {
             | Kind::Whole(..) => Shape::Number,
             Kind::Switch => Shape::Switch,
             Kind::Vector | Kind::Direction => Shape::Vector,
-            Kind::Text | Kind::Formula(_) | Kind::Choice(_) => Shape::Text,
+            Kind::Text | Kind::Formula(_) | Kind::Law | Kind::Choice(_) => Shape::Text,
             Kind::Points(_)
             | Kind::Positives
             | Kind::Pair
+            | Kind::Path
+            | Kind::SomeNames
             | Kind::Choices(_)
             | Kind::Names(_)
             | Kind::Places => Shape::List,

@@ -1,9 +1,9 @@
 //! One table of a checked scene, which remembers where each of its values came from.
 
-use super::Value;
 use super::check::{check, suggest};
 use super::field::{Field, Typed};
-use super::keys::{Key, SECTIONS, Section};
+use super::keys::{Key, Kind, SECTIONS, Section};
+use super::{Parameter, Value};
 use crate::{Error, Result};
 use physics::Vec3;
 use std::sync::{Arc, LazyLock};
@@ -58,12 +58,27 @@ pub(super) struct Place {
 pub struct Item {
     pub(super) section: &'static Section,
     pub(super) origin: Origin,
-    fields: Vec<(&'static Key, Value, Origin)>,
+    entries: Vec<Entry>,
+}
+
+/// A key that the scene gives.
+#[derive(Clone, Debug)]
+struct Entry {
+    key: &'static Key,
+    value: Value,
+    /// The value as it was written, if that uses parameters.
+    written: Option<Value>,
+    origin: Origin,
 }
 
 impl Item {
     pub(super) fn new(section: &'static Section, origin: Origin) -> Self {
-        Self { section, origin, fields: Vec::new() }
+        Self { section, origin, entries: Vec::new() }
+    }
+
+    /// The section that it belongs to.
+    pub fn section(&self) -> &'static Section {
+        self.section
     }
 
     /// The key called `name`, or a message that gives the nearest.
@@ -94,17 +109,57 @@ impl Item {
     }
 
     /// Checks `value` and stores it.
-    pub(super) fn put(&mut self, name: &str, value: &Value, origin: &Origin) -> Result<()> {
+    pub(super) fn put(
+        &mut self,
+        name: &str,
+        value: &Value,
+        origin: &Origin,
+        parameters: &[Parameter],
+    ) -> Result<()> {
         let key = Self::key(self.section, name).map_err(|error| origin.blame(error))?;
-        let value = check(key, value).map_err(|error| origin.blame(error))?;
-        self.fields.retain(|field| field.0.name != key.name);
-        self.fields.push((key, value, origin.clone()));
+        let is_words = matches!(
+            key.kind,
+            Kind::Text | Kind::Choice(_) | Kind::Choices(_) | Kind::Names(_) | Kind::SomeNames
+        );
+        let written =
+            (!is_words && parameters.iter().any(|one| one.is_in(value))).then(|| value.clone());
+        let value = check(key, value, parameters).map_err(|error| origin.blame(error))?;
+        self.entries.retain(|entry| entry.key.name != key.name);
+        self.entries.push(Entry { key, value, written, origin: origin.clone() });
+        Ok(())
+    }
+
+    fn entry(&self, name: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.key.name == name)
+    }
+
+    /// The value that the scene gives for `name`, with any parameters still in it by name.
+    pub(super) fn written(&self, name: &str) -> Option<&Value> {
+        self.entry(name).map(|entry| entry.written.as_ref().unwrap_or(&entry.value))
+    }
+
+    /// The keys whose values use parameters, and those values as they were written.
+    pub(super) fn with_parameters(&self) -> impl Iterator<Item = (&'static Key, &Value)> {
+        self.entries.iter().filter_map(|entry| Some((entry.key, entry.written.as_ref()?)))
+    }
+
+    pub(super) fn uses_parameters(&self) -> bool {
+        self.with_parameters().next().is_some()
+    }
+
+    /// Works those out again. In `mid_run`, the ones that describe the start stay as they are.
+    pub(super) fn work_out(&mut self, parameters: &[Parameter], mid_run: bool) -> Result<()> {
+        for Entry { key, value, written, origin } in &mut self.entries {
+            if let Some(written) = written.as_ref().filter(|_| key.live || !mid_run) {
+                *value = check(key, written, parameters).map_err(|error| origin.blame(error))?;
+            }
+        }
         Ok(())
     }
 
     /// The value that the scene gives for `name`.
     pub fn given(&self, name: &str) -> Option<&Value> {
-        self.fields.iter().find(|field| field.0.name == name).map(|field| &field.1)
+        self.entry(name).map(|entry| &entry.value)
     }
 
     /// The value that the scene gives for `name`, or else its fixed default.
@@ -163,7 +218,7 @@ impl Item {
     }
 
     /// The value of `field`, or a message that it is missing.
-    pub(super) fn need<T: Typed>(&self, field: Field<Option<T>>) -> Result<T> {
+    pub(crate) fn need<T: Typed>(&self, field: Field<Option<T>>) -> Result<T> {
         let (name, heading) = (field.name, || self.section.heading());
         self.read(field).ok_or_else(|| {
             self.error(
@@ -184,12 +239,12 @@ impl Item {
         self.blame(name, Error::new(cause, fix))
     }
 
-    pub(super) fn blame(&self, name: &str, error: Error) -> Error {
+    pub(crate) fn blame(&self, name: &str, error: Error) -> Error {
         self.origin_of(name).blame(error)
     }
 
     pub(super) fn origin_of(&self, name: &str) -> &Origin {
-        self.fields.iter().find(|field| field.0.name == name).map_or(&self.origin, |field| &field.2)
+        self.entry(name).map_or(&self.origin, |entry| &entry.origin)
     }
 }
 

@@ -36,7 +36,7 @@ macro_rules! sections {
             name: $section,
             list: sections!(@is_list $form),
             keys: &[$($when($name, $($rest),*)),*],
-        }),*];
+        }),*, Section { name: parameters::SECTION, list: false, keys: &[] }];
 
         $(pub mod $module {
             use super::*;
@@ -57,6 +57,8 @@ const INTEGRATORS: &[&str] = &[
     "verlet",
     "implicit-euler",
     "implicit-midpoint",
+    "heun",
+    "linearly-implicit-euler",
 ];
 const PLOTS: &[&str] = &[
     "none",
@@ -69,7 +71,15 @@ const PLOTS: &[&str] = &[
     "position",
     "velocity",
     "force",
+    "probe",
 ];
+const LINK_KINDS: Kind = Choices(&["structural", "shear", "bend"]);
+
+/// Its keys are the user's own names.
+pub mod parameters {
+    pub const SECTION: &str = "parameters";
+    pub const PREFIX: &str = "parameters.";
+}
 
 sections! {
     table top = "" {
@@ -97,9 +107,10 @@ sections! {
         CODE: Option<Code> = live("code", Choice(&["lab", "engine"]), "", "");
     }
     table wire = "wire" {
-        X: String = live("x", Formula(&["u"]), "m", "'0'");
-        Y: String = live("y", Formula(&["u"]), "m", "'0'");
-        Z: String = live("z", Formula(&["u"]), "m", "'0'");
+        NAME: Option<String> = start("name", Text, "", "");
+        X: String = live("x", Formula(&["u", "t"]), "m", "'0'");
+        Y: String = live("y", Formula(&["u", "t"]), "m", "'0'");
+        Z: String = live("z", Formula(&["u", "t"]), "m", "'0'");
         RANGE: Option<[f64; 2]> = live("range", Pair, "", "");
         POINTS: Option<Vec<Vec3>> = live("points", Points(2), "m", "");
         FILE: Option<String> = start("file", Text, "", "");
@@ -114,6 +125,7 @@ sections! {
     }
     list bead = "bead" {
         NAME: Option<String> = start("name", Text, "", "");
+        WIRE: Option<String> = start("wire", Text, "", "");
         U: Option<f64> = start("u", Number, "", "");
         SPEED: f64 = start("speed", Number, "m/s", "0");
         MASS: f64 = live("mass", Positive, "kg", "1");
@@ -131,7 +143,7 @@ sections! {
         VELOCITY: Vec3 = start("velocity", Vector, "m/s", "[0, 0, 0]");
         PINS: Vec<Value> = start("pins", Places, "", "[]");
         MASS: f64 = live("mass", Positive, "kg", "1");
-        LINKS: Vec<String> = live("links", Choices(&["structural", "shear", "bend"]), "", "['structural', 'shear', 'bend']");
+        LINKS: Vec<String> = live("links", LINK_KINDS, "", "['structural', 'shear', 'bend']");
         RIGIDITY: f64 = live("rigidity", SHARE, "", "1");
         SHEAR_RIGIDITY: Option<f64> = live("shear_rigidity", SHARE, "", "");
         BEND_RIGIDITY: Option<f64> = live("bend_rigidity", SHARE, "", "");
@@ -154,6 +166,22 @@ sections! {
         SELF_COLLISION_THICKNESS: Option<f64> = live("self_collision.thickness", Positive, "m", "");
         SELF_COLLISION_FRICTION: f64 = live("self_collision.friction", NotNegative, "", "0");
     }
+    table lattice = "lattice" {
+        PARTICLES: Option<Vec3> = start("particles", Vector, "", "");
+        ORIGIN: Vec3 = start("origin", Vector, "m", "[0, 0, 0]");
+        I_EDGE: Vec3 = start("i_edge", Direction, "m", "[1, 0, 0]");
+        J_EDGE: Vec3 = start("j_edge", Direction, "m", "[0, 1, 0]");
+        K_EDGE: Vec3 = start("k_edge", Direction, "m", "[0, 0, 1]");
+        VELOCITY: Vec3 = start("velocity", Vector, "m/s", "[0, 0, 0]");
+        PINS: Vec<Vec3> = start("pins", Points(0), "", "[]");
+        MASS: f64 = live("mass", Positive, "kg", "1");
+        LINKS: Vec<String> = start("links", LINK_KINDS, "", "['structural', 'shear', 'bend']");
+        STIFFNESS: f64 = live("stiffness", NotNegative, "N/m", "500");
+        SHEAR_STIFFNESS: Option<f64> = live("shear_stiffness", NotNegative, "N/m", "");
+        BEND_STIFFNESS: Option<f64> = live("bend_stiffness", NotNegative, "N/m", "");
+        DAMPING: f64 = live("damping", NotNegative, "N s/m", "0");
+        RADIUS: f64 = live("radius", NotNegative, "m", "0");
+    }
     list particle = "particle" {
         NAME: Option<String> = start("name", Text, "", "");
         POSITION: Vec3 = start("position", Vector, "m", "[0, 0, 0]");
@@ -161,6 +189,7 @@ sections! {
         MASS: f64 = live("mass", Positive, "kg", "1");
         RADIUS: f64 = live("radius", NotNegative, "m", "0");
         PINNED: bool = start("pinned", Switch, "", "false");
+        PATH: Option<Vec<String>> = start("path", Kind::Path, "m", "");
     }
     list spring = "spring" {
         BETWEEN: Option<Vec<String>> = start("between", Names(2), "", "");
@@ -196,7 +225,35 @@ sections! {
     }
     list surface = "surface" {
         PARTICLE: Option<String> = start("particle", Text, "", "");
-        EQUATION: Option<String> = start("equation", Formula(&["x", "y", "z"]), "", "");
+        EQUATION: Option<String> = start("equation", Formula(&["x", "y", "z", "t"]), "", "");
+    }
+    list force = "force" {
+        NAME: Option<String> = start("name", Text, "", "");
+        ON: Option<Vec<String>> = start("on", Kind::SomeNames, "", "");
+        X: String = live("x", Kind::Law, "N", "'0'");
+        Y: String = live("y", Kind::Law, "N", "'0'");
+        Z: String = live("z", Kind::Law, "N", "'0'");
+        DISSIPATES: bool = live("dissipates", Switch, "", "false");
+    }
+    list potential = "potential" {
+        NAME: Option<String> = start("name", Text, "", "");
+        ENERGY: Option<String> = live("energy", Kind::Law, "J", "");
+        DRAW: Option<Vec<String>> = start("draw", Kind::SomeNames, "", "");
+    }
+    list constraint = "constraint" {
+        NAME: Option<String> = start("name", Text, "", "");
+        EQUATION: Option<String> = start("equation", Kind::Law, "", "");
+        ONE_SIDED: bool = start("one_sided", Switch, "", "false");
+        RESTITUTION: f64 = live("restitution", SHARE, "", "0");
+        DRAW: Option<Vec<String>> = start("draw", Kind::SomeNames, "", "");
+    }
+    list probe = "probe" {
+        NAME: Option<String> = start("name", Text, "", "");
+        VALUE: Option<String> = start("value", Kind::Law, "", "");
+        UNIT: Option<String> = start("unit", Text, "", "");
+        AGAINST: Option<String> = start("against", Text, "", "");
+        PERIOD: Option<f64> = start("period", Positive, "s", "");
+        AFTER: Option<f64> = start("after", NotNegative, "s", "");
     }
     list wall = "wall" {
         POINT: Vec3 = start("point", Vector, "m", "[0, 0, 0]");
@@ -250,6 +307,7 @@ sections! {
         FROM: Option<Vec3> = start("from", Direction, "", "");
         PLOT: Option<String> = start("plot", Choice(PLOTS), "", "");
         PARTICLE: Option<String> = start("particle", Text, "", "");
+        PROBE: Option<String> = start("probe", Text, "", "");
         CLOTH: String = start("cloth", Choice(&["shaded", "links", "strain", "stress"]), "", "'shaded'");
         TRAILS: bool = start("trails", Switch, "", "false");
         ARROWS: bool = start("arrows", Switch, "", "false");

@@ -6,24 +6,30 @@ mod cloth;
 mod edit;
 mod event;
 mod field;
+mod formulas;
 mod item;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod key;
 pub mod keys;
+mod lattice;
 mod names;
+mod parameters;
 mod read;
 mod set;
 mod size;
 mod start;
-mod surface;
 mod value;
 mod wire;
 
+pub(crate) use check::suggest;
 pub use event::{Action, Event};
 pub(crate) use field::Changes;
+#[doc(hidden)]
+pub use formulas::Written;
 pub use item::Item;
 pub use names::Names;
+pub use parameters::Parameter;
 pub use value::Value;
 
 use crate::input::{self, mesh::Mesh, wire::Drawing};
@@ -52,11 +58,13 @@ pub struct Scene {
     path: Option<PathBuf>,
     /// The items of each section, in the order of `SECTIONS`.
     sections: Vec<Arc<Vec<Item>>>,
+    parameters: Arc<Vec<Parameter>>,
     /// What `set` has changed since the text was read.
     edits: Arc<BTreeSet<Place>>,
     /// Values, or single components of them, that events may not change.
     held: Arc<BTreeSet<(Place, Option<usize>)>>,
-    drawing: Option<Arc<Drawing>>,
+    /// What the file of each wire holds.
+    drawings: Vec<Option<Arc<Drawing>>>,
     mesh: Option<Arc<Mesh>>,
     extension: Option<Extension>,
     /// The step of the lab that opened it.
@@ -97,16 +105,17 @@ impl Scene {
     }
 
     fn from_text(name: &str, text: &str, path: Option<PathBuf>) -> Result<Self> {
-        let (source, sections) = read::read(name, text)?;
+        let (source, parameters, sections) = read::read(name, text)?;
         let sections = sections.into_iter().map(Arc::new).collect();
         let (edits, held) = (Arc::default(), Arc::default());
         let mut scene = Self {
             source,
             path,
             sections,
+            parameters: Arc::new(parameters),
             edits,
             held,
-            drawing: None,
+            drawings: Vec::new(),
             mesh: None,
             extension: None,
             own_step: None,
@@ -116,30 +125,37 @@ impl Scene {
     }
 
     fn load_files(&mut self) -> Result<()> {
-        self.drawing = self.attachment(key::wire::FILE, input::wire::read)?;
-        self.mesh = self.attachment(key::cloth::MESH, input::mesh::read)?;
+        let wires = self.items(key::wire::SECTION).iter();
+        let drawings = wires.map(|wire| self.attachment(wire, key::wire::FILE, input::wire::read));
+        self.drawings = drawings.collect::<Result<_>>()?;
+        let cloth = self.table(key::cloth::SECTION);
+        self.mesh = self.attachment(&cloth, key::cloth::MESH, input::mesh::read)?;
         Ok(())
     }
 
     fn attachment<T>(
         &self,
+        item: &Item,
         file: Field<Option<String>>,
         read: fn(&str, &[u8]) -> Result<T>,
     ) -> Result<Option<Arc<T>>> {
-        let Some(path) = self.named_file(file) else { return Ok(None) };
+        let Some(path) = item.read(file).map(|name| self.beside(&name)) else { return Ok(None) };
         let bytes = files::read(&path).map_err(|fault| {
             let fix = format!("{}; a scene's files are looked for beside it", fault.fix);
-            self.table(file.section).error(
-                file.name,
-                format!("{}: {}", path.display(), fault.cause),
-                fix,
-            )
+            item.error(file.name, format!("{}: {}", path.display(), fault.cause), fix)
         })?;
         Ok(Some(Arc::new(read(&path.display().to_string(), &bytes)?)))
     }
 
-    fn named_file(&self, file: Field<Option<String>>) -> Option<PathBuf> {
-        Some(self.beside(&self.read(file)?))
+    /// Each key that names a file, by its path, with that name.
+    #[doc(hidden)]
+    pub fn named_files(&self) -> Vec<(String, String)> {
+        let wires = self.items(key::wire::SECTION).iter().enumerate();
+        let wires = wires
+            .filter_map(|(k, wire)| Some((key::wire::FILE.of(k), wire.read(key::wire::FILE)?)));
+        wires
+            .chain(self.read(key::cloth::MESH).map(|name| (key::cloth::MESH.path.into(), name)))
+            .collect()
     }
 
     /// Where the file that the scene calls `name` is. A scene written on Windows opens anywhere.
@@ -150,8 +166,8 @@ impl Scene {
 
     /// The scene's own file, then the wire and mesh files that it names.
     pub fn files(&self) -> Vec<PathBuf> {
-        let named = [self.named_file(key::wire::FILE), self.named_file(key::cloth::MESH)];
-        self.path.clone().into_iter().chain(named.into_iter().flatten()).collect()
+        let named = self.named_files().into_iter().map(|(_, name)| self.beside(&name));
+        self.path.clone().into_iter().chain(named).collect()
     }
 
     /// Has `extend` add forces or constraints of your own whenever the system is built.

@@ -1,27 +1,44 @@
-//! The names of a scene's particles. The cloth's come first, then `[[particle]]`s, then `[[bead]]`s.
+//! The names of a scene's particles. The cloth's come first, then the lattice's, then
+//! `[[particle]]`s, then `[[bead]]`s.
 
 use super::check::suggest;
 use super::field::Field;
-use super::key;
 use super::{Item, Scene};
+use super::{key, lattice};
 use crate::{Error, Result};
 use std::collections::HashMap;
 
 /// Which particle has which name.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
-    /// The cloth's names are worked out, not stored.
+    /// The names in a cloth or a lattice are worked out, not stored.
     cloth: usize,
     columns: Option<usize>,
+    lattice: [usize; 3],
     others: Vec<String>,
     index: HashMap<String, usize>,
 }
 
 impl Names {
+    /// The index of the first `[[particle]]`.
+    pub fn first_listed(&self) -> usize {
+        self.cloth + self.lattice.iter().product::<usize>()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.first_listed() + self.others.len()
+    }
+
     /// The name of particle `i`.
     pub fn name(&self, i: usize) -> String {
         match self.columns {
-            _ if i >= self.cloth => self.others.get(i - self.cloth).cloned().unwrap_or_default(),
+            _ if i >= self.first_listed() => {
+                self.others.get(i - self.first_listed()).cloned().unwrap_or_default()
+            }
+            _ if i >= self.cloth => {
+                let [i, j, k] = lattice::place(i - self.cloth, self.lattice);
+                format!("lattice[{i},{j},{k}]")
+            }
             Some(columns) => format!("cloth[{},{}]", i % columns, i / columns),
             None => format!("cloth[{i}]"),
         }
@@ -29,9 +46,15 @@ impl Names {
 
     /// The index of the particle called `name`.
     pub fn find(&self, name: &str) -> Result<usize> {
-        self.index.get(name).copied().or_else(|| self.on_cloth(name)).ok_or_else(|| {
+        self.index.get(name).copied().or_else(|| self.in_block(name)).ok_or_else(|| {
             let known: Vec<&str> = self.others.iter().map(String::as_str).collect();
+            let (first, end) = (self.cloth, self.first_listed());
             let fix = match self.cloth {
+                _ if first < end
+                    && (known.is_empty() && first == 0 || name.starts_with("lattice")) =>
+                {
+                    format!("the lattice's run from {} to {}", self.name(first), self.name(end - 1))
+                }
                 0 if known.is_empty() => "add a [[particle]] of that name".into(),
                 count if count > 0 && (known.is_empty() || name.starts_with("cloth")) => {
                     format!("the cloth's run from {} to {}", self.name(0), self.name(count - 1))
@@ -42,7 +65,15 @@ impl Names {
         })
     }
 
-    fn on_cloth(&self, name: &str) -> Option<usize> {
+    /// The particle of this name in the cloth or the lattice.
+    fn in_block(&self, name: &str) -> Option<usize> {
+        if let Some(inside) = name.strip_prefix("lattice[").and_then(|rest| rest.strip_suffix(']'))
+        {
+            let place: Vec<f64> =
+                inside.split(',').map(|c| c.trim().parse().ok()).collect::<Option<_>>()?;
+            let place: [f64; 3] = place.try_into().ok()?;
+            return Some(self.cloth + lattice::number(place.into(), self.lattice)?);
+        }
         let inside = name.strip_prefix("cloth[")?.strip_suffix(']')?;
         let whole = |text: &str| text.trim().parse::<usize>().ok().filter(|&k| k < self.cloth);
         let index = match (self.columns, inside.split_once(',')) {
@@ -58,6 +89,22 @@ impl Names {
     /// The particle that `field` of `item` names.
     pub(super) fn one(&self, item: &Item, field: Field<Option<String>>) -> Result<usize> {
         self.find(&item.need(field)?).map_err(|error| item.blame(field.name, error))
+    }
+
+    /// The particles that `field` of `item` names. "cloth" and "lattice" stand for all of theirs.
+    pub(super) fn all(&self, item: &Item, field: Field<Option<Vec<String>>>) -> Result<Vec<usize>> {
+        let mut all = Vec::new();
+        for name in item.read(field).unwrap_or_default() {
+            match (self.find(&name), name.as_str()) {
+                (Ok(i), _) => all.push(i),
+                (_, key::cloth::SECTION) if self.cloth > 0 => all.extend(0..self.cloth),
+                (_, key::lattice::SECTION) if self.lattice[0] > 0 => {
+                    all.extend(self.cloth..self.first_listed())
+                }
+                (Err(error), _) => return Err(item.blame(field.name, error)),
+            }
+        }
+        Ok(all)
     }
 
     /// The different particles that `between` of `item` names.
@@ -93,14 +140,13 @@ impl Scene {
     /// The names of its particles.
     pub fn names(&self) -> Result<Names> {
         let (cloth, columns) = self.cloth_size()?;
-        let mut names = Names { cloth, columns, ..Names::default() };
+        let mut names = Names { cloth, columns, lattice: self.lattice_size()?, ..Names::default() };
         for section in [key::particle::SECTION, key::bead::SECTION] {
             for (k, item) in self.items(section).iter().enumerate() {
                 let name =
                     item.read(key::particle::NAME).unwrap_or_else(|| format!("{section}[{k}]"));
-                let repeated =
-                    names.index.insert(name.clone(), cloth + names.others.len()).is_some();
-                if repeated || names.on_cloth(&name).is_some() {
+                let repeated = names.index.insert(name.clone(), names.len()).is_some();
+                if repeated || names.in_block(&name).is_some() {
                     let cause = format!("the name \"{name}\" is used twice");
                     return Err(item.error(
                         key::particle::NAME.name,
@@ -110,6 +156,10 @@ impl Scene {
                 }
                 names.others.push(name);
             }
+        }
+        if let Some(twin) = self.parameters.iter().find(|one| names.index.contains_key(&one.name)) {
+            let cause = format!("the parameter \"{}\" has the name of a particle", twin.name);
+            return Err(twin.origin.blame(Error::new(cause, "give one of them another name")));
         }
         Ok(names)
     }

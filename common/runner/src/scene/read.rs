@@ -2,7 +2,8 @@
 
 use super::item::{Item, Origin, Source};
 use super::keys::{SECTIONS, Section};
-use super::{FORMAT, Value};
+use super::parameters::{Parameter, work_out};
+use super::{FORMAT, Value, key};
 use crate::input::text::parse_toml;
 use crate::{Error, Result};
 use std::ops::Range;
@@ -10,7 +11,9 @@ use std::sync::Arc;
 use toml_edit::TableLike;
 
 /// The items of each section, in the order of `SECTIONS`.
-pub(super) fn read(name: &str, text: &str) -> Result<(Arc<Source>, Vec<Vec<Item>>)> {
+type Sections = Vec<Vec<Item>>;
+
+pub(super) fn read(name: &str, text: &str) -> Result<(Arc<Source>, Vec<Parameter>, Sections)> {
     let document = parse_toml(text).map_err(|error| error.in_file(name))?;
     let source =
         Arc::new(Source { name: name.into(), text: text.into(), parsed: document.raw().into() });
@@ -27,14 +30,26 @@ pub(super) fn read(name: &str, text: &str) -> Result<(Arc<Source>, Vec<Vec<Item>
         return Err(at(key_span("format")).blame(Error::new(cause, "update Constraint Labs")));
     }
 
-    let mut sections: Vec<Vec<Item>> = vec![Vec::new(); SECTIONS.len()];
+    // Any other value may use the parameters, wherever in the file they stand.
+    let mut parameters = Vec::new();
+    if let Some(table) =
+        document.get(key::parameters::SECTION).and_then(toml_edit::Item::as_table_like)
+    {
+        for (name, entry) in table.iter() {
+            let span = table.key(name).and_then(toml_edit::Key::span);
+            parameters.push(Parameter::new(name, Value::of_item(entry), at(span))?);
+        }
+    }
+    work_out(&mut parameters)?;
+
+    let mut sections: Sections = vec![Vec::new(); SECTIONS.len()];
     let mut top = Item::new(&SECTIONS[0], at(None));
     for (key, entry) in document.iter() {
         let here = at(key_span(key));
         let Some(index) =
             SECTIONS.iter().position(|section| section.name == key && !key.is_empty())
         else {
-            top.put(key, &Value::of_item(entry), &here)?;
+            top.put(key, &Value::of_item(entry), &here, &[])?;
             continue;
         };
         let section = &SECTIONS[index];
@@ -52,19 +67,22 @@ pub(super) fn read(name: &str, text: &str) -> Result<(Arc<Source>, Vec<Vec<Item>
         };
         for (table, span) in tables {
             let mut item = Item::new(section, at(span.or_else(|| key_span(key))));
-            fill(&mut item, "", table, &at)?;
+            if key != key::parameters::SECTION {
+                fill(&mut item, "", table, &at, &parameters)?;
+            }
             sections[index].push(item);
         }
     }
     sections[0].push(top);
-    Ok((source.clone(), sections))
+    Ok((source.clone(), parameters, sections))
 }
 
 type Located<'a> = (&'a dyn TableLike, Option<Range<usize>>);
 
 /// The tables of a section, unless it has the wrong shape.
 fn tables_of<'a>(section: &Section, entry: &'a toml_edit::Item) -> Option<Vec<Located<'a>>> {
-    if !section.list {
+    let repeats = section.name == key::wire::SECTION && !entry.is_table_like();
+    if !(section.list || repeats) {
         return Some(vec![(entry.as_table_like()?, entry.span())]);
     }
     if let Some(all) = entry.as_array_of_tables() {
@@ -82,15 +100,21 @@ fn fill(
     prefix: &str,
     table: &dyn TableLike,
     at: &impl Fn(Option<Range<usize>>) -> Origin,
+    parameters: &[Parameter],
 ) -> Result<()> {
     for (key, entry) in table.iter() {
         let name = format!("{prefix}{key}");
         let whole = item.section.keys.iter().any(|key| key.name == name);
         match entry.as_table_like().filter(|inner| !whole && !inner.is_empty()) {
-            Some(inner) => fill(item, &format!("{name}."), inner, at)?,
+            Some(inner) => fill(item, &format!("{name}."), inner, at, parameters)?,
             None => {
                 let span = table.key(key).and_then(toml_edit::Key::span);
-                item.put(&name, &Value::of_item(entry), &at(span.or_else(|| entry.span())))?;
+                item.put(
+                    &name,
+                    &Value::of_item(entry),
+                    &at(span.or_else(|| entry.span())),
+                    parameters,
+                )?;
             }
         }
     }

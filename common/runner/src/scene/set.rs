@@ -5,9 +5,9 @@
 
 use super::check::{flatten, suggest};
 use super::item::{Item, Origin, Place};
-use super::key;
 use super::keys::{Key, Kind, SECTIONS};
 use super::{Changes, MOST_VARIANTS, Scene, Value};
+use super::{key, parameters};
 use crate::{Error, Result};
 use std::sync::Arc;
 
@@ -20,6 +20,8 @@ pub(super) enum Held {
     Add,
     /// It leaves them as they are.
     Keep,
+    /// The same, for a change in mid-run.
+    KeepInRun,
 }
 
 /// What a key leads to.
@@ -47,7 +49,8 @@ impl Scene {
     /// Sets `key` from the text of a command-line `flag`, which messages then name.
     pub(crate) fn set_by_flag(&mut self, flag: &str, key: &str, text: &str) -> Result<()> {
         let origin = Origin::Outside(flag.into());
-        let wants_text = self.resolve(key).is_ok_and(|target| target.key.kind == Kind::Text);
+        let wants_text =
+            self.resolve(key).is_ok_and(|target| matches!(target.key.kind, Kind::Text | Kind::Law));
         let value = match Value::parse(text) {
             value if wants_text && value.text().is_none() => text.into(),
             value => value,
@@ -77,20 +80,33 @@ impl Scene {
     }
 
     fn set_one(&mut self, path: &str, value: Value, origin: &Origin, held: Held) -> Result<()> {
+        self.add_probe_at(path, origin)?;
         let Target { section, index, key, component } = self.resolve(path)?;
+        let keeps = matches!(held, Held::Keep | Held::KeepInRun);
+        if let (key::parameters::SECTION, Some(index)) = (SECTIONS[section].name, index) {
+            let place = Place { section, key: key.name, index };
+            if keeps && self.held.contains(&(place, None)) {
+                return Ok(());
+            }
+            self.note_edit(place, None, held);
+            return self.set_parameter(index, value, origin, held == Held::KeepInRun);
+        }
         let items = Arc::make_mut(&mut self.sections[section]);
         if items.is_empty() && !SECTIONS[section].list {
             items.push(Item::new(&SECTIONS[section], origin.clone()));
         }
         for index in index.map_or(0..items.len(), |k| k..k + 1) {
+            let item = &mut Arc::make_mut(&mut self.sections[section])[index];
             let place = Place { section, key: key.name, index };
-            let kept = |part| held == Held::Keep && self.held.contains(&(place, part));
+            let kept = |part| keeps && self.held.contains(&(place, part));
             if kept(None) {
                 continue;
             }
             let mut value = value.clone();
             let mut old = match key.kind {
-                Kind::Vector | Kind::Direction | Kind::Pair => items[index].list(key.name).to_vec(),
+                Kind::Vector | Kind::Direction | Kind::Pair | Kind::Path => {
+                    item.written(key.name).map_or(item.list(key.name), Value::list).to_vec()
+                }
                 _ => Vec::new(),
             };
             if let Some(axis) = component {
@@ -103,11 +119,8 @@ impl Scene {
                 let pairs = parts.iter_mut().zip(old).enumerate();
                 pairs.filter(|(axis, _)| kept(Some(*axis))).for_each(|(_, (new, old))| *new = old);
             }
-            items[index].put(key.name, &value, origin)?;
-            Arc::make_mut(&mut self.edits).insert(place);
-            if held == Held::Add {
-                Arc::make_mut(&mut self.held).insert((place, component));
-            }
+            item.put(key.name, &value, origin, &self.parameters)?;
+            self.note_edit(place, component, held);
         }
         if [key::wire::FILE.name, key::cloth::MESH.name].contains(&key.name) {
             self.load_files()
@@ -116,9 +129,38 @@ impl Scene {
         }
     }
 
+    fn note_edit(&mut self, place: Place, component: Option<usize>, held: Held) {
+        Arc::make_mut(&mut self.edits).insert(place);
+        if held == Held::Add {
+            Arc::make_mut(&mut self.held).insert((place, component));
+        }
+    }
+
+    /// Setting `probe.NAME.value` adds that probe, if the scene has none of that name.
+    fn add_probe_at(&mut self, path: &str, origin: &Origin) -> Result<()> {
+        let name = path.strip_prefix("probe.").and_then(|rest| rest.strip_suffix(".value"));
+        let section = SECTIONS.iter().position(|section| section.name == key::probe::SECTION);
+        let (Some(name), Some(section), Err(_)) = (name, section, self.resolve(path)) else {
+            return Ok(());
+        };
+        let (mut item, key) =
+            (Item::new(&SECTIONS[section], origin.clone()), key::probe::NAME.name);
+        item.put(key, &name.into(), origin, &[])?;
+        self.note_edit(
+            Place { section, key, index: self.sections[section].len() },
+            None,
+            Held::Replace,
+        );
+        Arc::make_mut(&mut self.sections[section]).push(item);
+        Ok(())
+    }
+
     /// The value at `key`, given or by default. For `all`, the first item's.
     pub fn get(&self, key: &str) -> Option<Value> {
         let target = self.resolve(key).ok()?;
+        if SECTIONS[target.section].name == key::parameters::SECTION {
+            return Some(self.parameters[target.index?].value.into());
+        }
         let absent = Item::new(&SECTIONS[target.section], Origin::Outside("".into()));
         let item = self.sections[target.section].get(target.index.unwrap_or(0)).unwrap_or(&absent);
         let value = item.get(target.key.name)?;
@@ -139,8 +181,17 @@ impl Scene {
                 suggest(head, &known),
             ));
         };
-        let (mut index, mut name) = (Some(0), rest);
-        if SECTIONS[section].list {
+        if head == key::parameters::SECTION {
+            let index = Some(self.parameter(rest)?);
+            return Ok(Target { section, index, key: &parameters::KEY, component: None });
+        }
+        // `wire.KEY` is that key of every wire, and `wire.NAME.KEY` that of one.
+        let is_one_wire = head == key::wire::SECTION
+            && rest
+                .split_once('.')
+                .is_some_and(|(first, _)| Item::key(&SECTIONS[section], first).is_err());
+        let (mut index, mut name) = (None, rest);
+        if SECTIONS[section].list || is_one_wire {
             let example = format!("write {head}.0.{rest} for the first, or {head}.all.{rest}");
             let split = rest
                 .split_once('.')
@@ -165,7 +216,7 @@ impl Scene {
         let component = name.rsplit_once('.').and_then(|(vector, axis)| {
             let axis = ["x", "y", "z", "0", "1", "2"].iter().position(|&one| one == axis)? % 3;
             let key = key_of(vector).ok()?;
-            let fits = matches!(key.kind, Kind::Vector | Kind::Direction)
+            let fits = matches!(key.kind, Kind::Vector | Kind::Direction | Kind::Path)
                 || (key.kind == Kind::Pair && axis < 2);
             fits.then_some((key, Some(axis)))
         });
@@ -213,16 +264,30 @@ impl Scene {
 
     /// The same, as keys and values.
     pub(crate) fn changed(&self) -> Changes {
-        let value = |place: &Place| self.sections[place.section][place.index].given(place.key);
+        let value = |place: &Place| self.written(place);
         let (edits, mut changes) = (Vec::from_iter(self.edits.iter()), Vec::new());
         for group in edits.chunk_by(|a, b| (a.section, a.key) == (b.section, b.key)) {
             let (section, key) = (&SECTIONS[group[0].section], group[0].key);
+            let items = &self.sections[group[0].section];
             let all = group.len() > 1
-                && group.len() == self.sections[group[0].section].len()
+                && section.name != key::probe::SECTION
+                && group.len() == items.len()
                 && group.iter().all(|place| value(place) == value(group[0]));
             for place in if all { &group[..1] } else { group } {
                 let path = match (section.name, section.list) {
                     ("", _) => key.into(),
+                    (key::parameters::SECTION, _) => {
+                        format!("{}{}", key::parameters::PREFIX, self.parameters[place.index].name)
+                    }
+                    // By its name, setting its value adds it too.
+                    (key::probe::SECTION, _) if key == key::probe::NAME.name => continue,
+                    (name @ key::probe::SECTION, _) => {
+                        format!(
+                            "{name}.{}.{key}",
+                            items[place.index].read(key::probe::NAME).unwrap_or_default()
+                        )
+                    }
+                    (name, false) if items.len() > 1 => format!("{name}.{}.{key}", place.index),
                     (name, true) if all => format!("{name}.all.{key}"),
                     (name, true) => format!("{name}.{}.{key}", place.index),
                     (name, false) => format!("{name}.{key}"),
@@ -230,6 +295,15 @@ impl Scene {
                 changes.extend(value(place).map(|value| (path, value.clone())));
             }
         }
+        // A probe is added before any other key of it is set.
+        changes.sort_by_key(|(path, _)| path.starts_with("probe.") && !path.ends_with(".value"));
         changes
+    }
+
+    pub(super) fn written(&self, place: &Place) -> Option<&Value> {
+        match SECTIONS[place.section].name {
+            key::parameters::SECTION => self.parameters.get(place.index).map(|one| &one.written),
+            _ => self.sections[place.section][place.index].written(place.key),
+        }
     }
 }

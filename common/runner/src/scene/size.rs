@@ -18,6 +18,7 @@ impl Scene {
         let (method, run, links) =
             (self.method(), self.table(key::run::SECTION), self.coupled_links()?);
         let particles = self.cloth_size()?.0
+            + self.lattice_size()?.iter().product::<usize>()
             + self.items(key::particle::SECTION).len()
             + self.items(key::bead::SECTION).len();
         method

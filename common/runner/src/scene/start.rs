@@ -2,11 +2,12 @@
 
 use super::key;
 use super::{Item, Names, Scene};
+use crate::input::text::excerpt;
 use crate::numbers::short;
 use crate::{Error, Result};
-use physics::System;
 use physics::cloth::Kind;
 use physics::contact::Shape;
+use physics::{Row, System};
 
 /// A violation below this, in m, is rounding in the file's numbers.
 const ROUNDING: f64 = 1e-6;
@@ -22,19 +23,23 @@ impl Scene {
         if self.read(key::view::PARTICLE).is_some() {
             warnings.extend(names.one(&self.table(key::view::SECTION), key::view::PARTICLE).err());
         }
-        if let Some((item, which)) = self.broken(&system.violations()) {
+        if let Some((item, which)) = self.broken(system) {
             let small = self.rigid_links()? <= MOST_SETTLED_LINKS;
             let settled = small.then(|| physics::settled(system).ok()).flatten();
-            if let Some((item, which)) = settled.and_then(|best| self.broken(&best.violations())) {
+            if let Some((item, which)) = settled.and_then(|best| self.broken(&best)) {
                 let fix = "change a length, free a pin, or remove one of them";
                 return Err(item.error(
-                    "",
+                    key::constraint::EQUATION.name,
                     format!("the constraints cannot all be met: {which}"),
                     fix,
                 ));
             }
             let fix = "move the particles, or leave the rest value out; until then the solver pulls them into place";
-            warnings.push(item.error("", format!("the start violates {which}"), fix));
+            warnings.push(item.error(
+                key::constraint::EQUATION.name,
+                format!("the start violates {which}"),
+                fix,
+            ));
         }
         let (x, v) = (&system.particles.x, &system.particles.v);
         for (rod, item) in system.rods.iter().zip(self.items(key::rod::SECTION)) {
@@ -54,6 +59,7 @@ impl Scene {
                 break;
             }
         }
+        warnings.extend(self.misfits(system).take(MOST_WARNINGS));
         let gap = gap_in_cloth(system);
         for (obstacle, name) in system.obstacles.iter().zip(self.obstacle_names()) {
             let Some((section, k)) =
@@ -90,16 +96,35 @@ impl Scene {
         Ok(warnings)
     }
 
-    /// The worst of the violated constraints, and a list of them. `violations` is in the system's
-    /// order: rods, beads, then the other hard constraints.
-    fn broken(&self, violations: &[f64]) -> Option<(&Item, String)> {
-        let soft_or_hard = [key::anchor::SECTION, key::area::SECTION, key::angle::SECTION]
-            .into_iter()
-            .flat_map(|section| self.items(section));
+    /// Each `[[constraint]]` that is one-sided and starts below zero, or that the velocities break.
+    fn misfits<'a>(&'a self, system: &'a System) -> impl Iterator<Item = Error> {
+        let (x, v) = (&system.particles.x, &system.particles.v);
+        self.written_constraints(system).into_iter().filter_map(|one| {
+            let (cause, fix) = if one.is_one_sided {
+                let gap = Some(system.one_sided[one.place].gap(x, 0.0)).filter(|&gap| gap < -ROUNDING)?;
+                let cause = format!("the start violates {} (by {} m)", label(one.item), short(-gap));
+                (cause, "start where the formula is zero or above, or change its sign; the first step moves the particles there")
+            } else {
+                let fastest = one.constraint.particles().iter().map(|&i| v[i].norm()).fold(1e-3, f64::max);
+                let rate = Row::all(&**one.constraint, x).next()?.c_dot(v);
+                let is_checked = one.item.section.name == key::constraint::SECTION;
+                let rate = Some(rate).filter(|rate| is_checked && rate.abs() > 1e-3 * fastest)?;
+                let cause = format!("the starting velocities break {} at {} m/s", label(one.item), short(rate));
+                (cause, "give velocities that keep the formula at zero; the solver takes away the rest")
+            };
+            Some(one.item.error(key::constraint::EQUATION.name, cause, fix))
+        })
+    }
+
+    /// The worst of the violated constraints, and a list of them.
+    fn broken<'a>(&'a self, system: &System) -> Option<(&'a Item, String)> {
+        let equations =
+            self.items(key::surface::SECTION).iter().chain(self.items(key::constraint::SECTION));
+        // In the system's own order.
         let hard = (self.items(key::rod::SECTION).iter().chain(self.items(key::bead::SECTION)))
-            .chain(soft_or_hard.filter(|item| item.is_hard()))
-            .chain(self.items(key::surface::SECTION));
-        let mut broken: Vec<(&Item, f64)> = hard.zip(violations.iter().copied()).collect();
+            .chain(self.hard_items())
+            .chain(equations.filter(|item| !super::formulas::is_one_sided(item)));
+        let mut broken: Vec<(&Item, f64)> = hard.zip(system.violations()).collect();
         broken.retain(|&(_, violation)| violation > ROUNDING);
         broken.sort_by(|a, b| b.1.total_cmp(&a.1));
         let describe = |&(item, by): &(&Item, f64)| {
@@ -138,5 +163,9 @@ fn thickness(shape: &Shape) -> f64 {
 
 /// Such as "rod a–b".
 fn label(item: &Item) -> String {
-    format!("{} {}", item.section.name, item.particles().join("–"))
+    let equation =
+        item.text(key::constraint::EQUATION.name).filter(|_| item.particles().is_empty());
+    let which =
+        equation.map_or_else(|| item.particles().join("–"), |text| format!("`{}`", excerpt(text)));
+    format!("{} {which}", item.section.name)
 }

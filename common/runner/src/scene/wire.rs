@@ -1,11 +1,12 @@
 //! From `[wire]` and `[[bead]]` to physics.
 
 use super::field::Field;
-use super::key;
 use super::{Item, Scene};
-use crate::input::formula::Formula;
+use super::{key, suggest};
+use crate::Result;
+use crate::laws::reader::Reader;
+use crate::laws::{Law, TIME, U_OR_M};
 use crate::numbers::short;
-use crate::{Error, Result};
 use physics::wire::{Bead, Wire};
 use physics::{Refusal, System, Vec3};
 use std::sync::Arc;
@@ -20,18 +21,25 @@ pub(super) fn placed(item: &Item, [x, y, z]: [f64; 3]) -> Vec3 {
 }
 
 impl Scene {
-    /// The points that the wire goes through, from `points` or from its file.
+    /// The points that the first wire goes through, from `points` or from its file.
     pub fn wire_points(&self) -> Vec<Vec3> {
-        let item = self.table(key::wire::SECTION);
-        match &self.drawing {
-            Some(drawing) => drawing.points.iter().map(|&point| placed(&item, point)).collect(),
+        self.items(key::wire::SECTION).first().map_or_else(Vec::new, |item| self.points_of(item, 0))
+    }
+
+    /// `item` is wire number `k`.
+    fn points_of(&self, item: &Item, k: usize) -> Vec<Vec3> {
+        match self.drawings.get(k).and_then(Option::as_ref) {
+            Some(drawing) => drawing.points.iter().map(|&point| placed(item, point)).collect(),
             None => item.read(key::wire::POINTS).unwrap_or_default(),
         }
     }
 
-    /// The wire, if the scene has one.
+    /// The first wire, if the scene has any.
     pub fn wire(&self) -> Result<Option<Wire>> {
-        let Some(item) = self.items(key::wire::SECTION).first() else { return Ok(None) };
+        self.items(key::wire::SECTION).first().map(|item| self.wire_of(item, 0)).transpose()
+    }
+
+    fn wire_of(&self, item: &Item, k: usize) -> Result<Wire> {
         let formula = AXES.into_iter().find(|&axis| item.has(axis)).map(|axis| axis.name);
         let others = [key::wire::POINTS.name, key::wire::FILE.name]
             .into_iter()
@@ -64,19 +72,24 @@ impl Scene {
         };
 
         let mut wire = if formula.is_some() {
-            let (formulas, range) = (formulas(item)?, range(item)?);
-            let at =
-                |u: f64, order: usize| Vec3::from_fn(|axis, _| formulas[axis][order].eval(&[u]));
-            let wire = match count {
-                0 => Wire::smooth(
-                    |u| [0, 1, 2].map(|order| at(u, order)),
-                    range,
-                    item.read(key::wire::CLOSED),
-                )
-                .map_err(refused)?,
-                _ => chop(&|u| at(u, 0), range, item.read(key::wire::CLOSED))?,
+            let ((curve, moves), range) = (self.curve(item)?, range(item)?);
+            let (at, closed) =
+                (|u: f64| curve.vectors::<1>(0.0, u)[0], item.read(key::wire::CLOSED));
+            let gap = (at(range[1]) - at(range[0])).norm();
+            let wire = match (count, moves) {
+                (0, false) => {
+                    Wire::smooth(|u| curve.vectors(0.0, u), range, closed).map_err(refused)?
+                }
+                (0, true) => {
+                    Wire::moving(move |u, t| curve.vectors(t, u), range, closed).map_err(refused)?
+                }
+                (_, false) => chop(&at, range, closed)?,
+                (_, true) => {
+                    let cause = "a wire that moves must be smooth, and cannot have segments";
+                    return Err(item.error(key::wire::SEGMENTS.name, cause, "set segments = 0"));
+                }
             };
-            let (gap, [low, high]) = ((at(range[1], 0) - at(range[0], 0)).norm(), wire.bounds());
+            let [low, high] = wire.bounds();
             if item.read(key::wire::CLOSED) && gap > 1e-4 * (high - low).norm() {
                 let cause = format!("the wire is closed, but its ends are {} m apart", short(gap));
                 return Err(item.error(
@@ -87,8 +100,9 @@ impl Scene {
             }
             wire
         } else {
-            let mut points = self.wire_points();
-            let drawn_closed = self.drawing.as_ref().is_some_and(|drawing| drawing.closed);
+            let mut points = self.points_of(item, k);
+            let drawn_closed =
+                self.drawings.get(k).and_then(Option::as_ref).is_some_and(|drawing| drawing.closed);
             let returns = points.len() > 2 && points.first() == points.last();
             let closed = if item.has(key::wire::CLOSED) {
                 item.read(key::wire::CLOSED)
@@ -109,15 +123,85 @@ impl Scene {
             if count > 0 { chop(&|u| wire.point(u), range, closed)? } else { wire }
         };
         wire.restitution = item.read(key::wire::RESTITUTION);
-        Ok(Some(wire))
+        Ok(wire)
+    }
+
+    /// r and its derivatives, in the order that `Wire::moving` takes them, and whether it does move.
+    fn curve(&self, item: &Item) -> Result<(Law, bool)> {
+        let mut reader = Reader::new(self, None, item);
+        let [x, y, z] = AXES.map(|axis| reader.read(axis.name, &item.read(axis)));
+        let r = [x?, y?, z?];
+        let moves = reader.uses(&r, TIME);
+        if moves && !reader.uses(&r, U_OR_M) {
+            let cause =
+                "these formulas use t, which is the time, and so give only one moving point";
+            let axis = AXES.into_iter().find(|&axis| item.has(axis)).map_or("", |axis| axis.name);
+            return Err(item.error(axis, cause, "write the formula in u"));
+        }
+        let (r_u, r_t) = (reader.slopes(r, U_OR_M), reader.slopes(r, TIME));
+        let all = [
+            r,
+            r_u,
+            reader.slopes(r_u, U_OR_M),
+            r_t,
+            reader.slopes(r_u, TIME),
+            reader.slopes(r_t, TIME),
+        ];
+        Ok((reader.law(&all.concat())?, moves))
+    }
+
+    /// Which wire a bead's `item` is on.
+    fn wire_for(&self, item: &Item) -> Result<usize> {
+        let wires = self.items(key::wire::SECTION);
+        let names: Vec<&str> =
+            wires.iter().filter_map(|wire| wire.text(key::wire::NAME.name)).collect();
+        let Some(name) = item.read(key::bead::WIRE) else {
+            return match wires {
+                [_] => Ok(0),
+                [] => Err(item.error("", "this bead has no wire", "add a [wire]")),
+                _ => Err(item.error(
+                    "",
+                    "this bead does not say which wire it is on",
+                    "give each wire a name, and add wire = \"…\" here",
+                )),
+            };
+        };
+        let mut called =
+            (0..wires.len()).filter(|&k| wires[k].text(key::wire::NAME.name) == Some(&name));
+        match (called.next(), called.next()) {
+            (Some(k), None) => Ok(k),
+            (_, Some(twin)) => {
+                let cause = format!("the name \"{name}\" is used twice");
+                Err(wires[twin].error(
+                    key::wire::NAME.name,
+                    cause,
+                    "give each wire a name of its own",
+                ))
+            }
+            (None, None) => {
+                let fix = if names.is_empty() {
+                    "give a wire that name".into()
+                } else {
+                    suggest(&name, &names)
+                };
+                Err(item.error(
+                    key::bead::WIRE.name,
+                    format!("there is no wire called \"{name}\""),
+                    fix,
+                ))
+            }
+        }
     }
 
     pub(super) fn add_beads(&self, system: &mut System) -> Result<()> {
-        let (wire, centripetal) = (self.wire()?.map(Arc::new), self.read(key::wire::CENTRIPETAL));
+        let wires = self.items(key::wire::SECTION);
+        for (k, item) in wires.iter().enumerate() {
+            system.wires.push(Arc::new(self.wire_of(item, k)?));
+        }
         for item in self.items(key::bead::SECTION) {
-            let wire = wire
-                .clone()
-                .ok_or_else(|| item.error("", "this bead has no wire", "add a [wire]"))?;
+            let k = self.wire_for(item)?;
+            let (wire, centripetal) =
+                (system.wires[k].clone(), wires[k].read(key::wire::CENTRIPETAL));
             let [low, high] = wire.range();
             let (u, slack) = (item.read(key::bead::U).unwrap_or(low), 1e-9 * (high - low));
             if !wire.is_closed() && !(low - slack..=high + slack).contains(&u) {
@@ -137,19 +221,6 @@ impl Scene {
         }
         Ok(())
     }
-}
-
-/// For each axis: the formula, and its first and second derivatives.
-fn formulas(item: &Item) -> Result<Vec<[Formula; 3]>> {
-    let derive = |axis: Field<String>| -> std::result::Result<_, Error> {
-        let r = Formula::parse(&item.read(axis), &["u"])?;
-        let r1 = r.derivative(0)?;
-        let r2 = r1.derivative(0)?;
-        Ok([r, r1, r2])
-    };
-    AXES.into_iter()
-        .map(|axis| derive(axis).map_err(|error| item.blame(axis.name, error)))
-        .collect()
 }
 
 fn range(item: &Item) -> Result<[f64; 2]> {

@@ -9,13 +9,14 @@ use crate::numbers::{percent, short};
 use crate::report::style_of;
 
 /// The name of every chart that a study may have.
-pub(super) const NAMES: [&str; 7] =
-    ["energy", "error", "causes", "variation", "order", "cost", "drift"];
+pub(super) const NAMES: [&str; 9] =
+    ["energy", "error", "causes", "variation", "order", "cost", "drift", "probe", "amplitude"];
 
 /// The charts of a sweep, or of saved runs. `simulated` runs also have a cost.
 pub(super) fn of_runs(runs: &[Record], report: &Report, simulated: bool) -> Vec<Chart> {
     let all: Vec<&Record> = runs.iter().collect();
-    let mut charts = vec![energy(&all), error(&all)];
+    let mut charts = Vec::from_iter(amplitude(&all, report).into_iter().chain(probe(&all)));
+    charts.extend([energy(&all), error(&all)]);
     // Of each family's finest run, the one with most to explain.
     let finest = families(&all, Record::curve).into_iter().filter_map(|(_, family)| {
         family.into_iter().filter(|run| !run.diverged).min_by(|a, b| a.dt.total_cmp(&b.dt))
@@ -205,6 +206,55 @@ fn parameter(runs: &[&Record]) -> Option<usize> {
         .find(|&k| runs.iter().any(|run| run.set[k] != first.set[k]))
 }
 
+/// Plots `y` of each run against the swept key number `k`. Returns the places of the runs that diverged.
+fn against_parameter(
+    figure: &mut Figure,
+    (runs, k): (&[&Record], usize),
+    report: &Report,
+    y: impl Fn(&Record) -> Option<f64>,
+) -> Vec<(f64, usize)> {
+    let (key, x) = (&runs[0].set[k].0, |run: &Record| run.set[k].1.parse::<f64>().unwrap_or(0.0));
+    let unit = report.scene.as_ref().and_then(|scene| scene.key(key).ok()).map_or("", |k| k.unit);
+    figure.title += &format!(" against {key}");
+    figure.x_label = if unit.is_empty() { key.clone() } else { format!("{key} ({unit})") };
+    figure.x_log &= runs.iter().all(|run| x(run) > 0.0);
+    let others = |run: &Record| run.family.replace(&format!(", {key} = {}", run.set[k].1), "");
+    let mut crosses = Vec::new();
+    for (style, (name, mut family)) in families(runs, others).into_iter().enumerate() {
+        family.sort_by(|a, b| x(a).total_cmp(&x(b)));
+        let points = family.iter().filter_map(|run| Some([x(run), y(run)?]));
+        figure.series.push(dots(name, points.collect(), style));
+        crosses.extend(family.iter().filter(|run| run.diverged).map(|run| (x(run), style)));
+    }
+    crosses
+}
+
+/// The probe that is shown, in every run. Past a few runs that would be a tangle.
+fn probe(runs: &[&Record]) -> Option<Chart> {
+    const MOST: usize = 12;
+    let mut figure = runs.first().filter(|_| runs.len() <= MOST)?.shown_probe.clone()?.1;
+    let curve = |(style, run): (usize, &&Record)| {
+        let own = run.shown_probe.as_ref()?.1.series.first()?.clone();
+        Some(Series { name: run.marked_label(), style, ..own })
+    };
+    figure.series = styles(runs).into_iter().zip(runs).filter_map(curve).collect();
+    Some(Chart { name: "probe", caption: "The scene's probe, in each run.", figure })
+}
+
+/// The amplitude of that probe against a swept number: a resonance curve.
+fn amplitude(runs: &[&Record], report: &Report) -> Option<Chart> {
+    let (swept, k) = (parameter(runs)?, runs.first()?.shown_probe.as_ref()?.0);
+    let probe = &runs[0].probes[k];
+    let y = format!("amplitude of {}", probe.label);
+    let mut figure = Figure::new(format!("Amplitude of {}", probe.name), "", y);
+    let amplitude = |run: &Record| run.probes.get(k)?.amplitude.filter(|_| !run.diverged);
+    let crosses = against_parameter(&mut figure, (runs, swept), report, amplitude);
+    mark_diverged(&mut figure, &crosses);
+    let caption = "Half of the way from the probe's least value to its greatest. It is taken over the \
+                   second half of each run, unless the probe's own `after` gives another start.";
+    Some(Chart { name: "amplitude", caption, figure })
+}
+
 fn variation(runs: &[&Record], report: &Report) -> Chart {
     let options = &report.judge();
     let title =
@@ -216,20 +266,9 @@ fn variation(runs: &[&Record], report: &Report) -> Chart {
     let in_percent = |[x, y]: [f64; 2]| [x, 100.0 * y];
     let mut crosses = Vec::new();
     if let Some(k) = parameter(runs) {
-        let (key, x) =
-            (&runs[0].set[k].0, |run: &Record| run.set[k].1.parse::<f64>().unwrap_or(0.0));
-        let unit =
-            report.scene.as_ref().and_then(|scene| scene.key(key).ok()).map_or("", |k| k.unit);
-        figure.title = format!("{title} against {key}");
-        figure.x_label = if unit.is_empty() { key.clone() } else { format!("{key} ({unit})") };
-        figure.x_log = runs.iter().all(|run| x(run) > 0.0);
-        let others = |run: &Record| run.family.replace(&format!(", {key} = {}", run.set[k].1), "");
-        for (style, (name, mut family)) in families(runs, others).into_iter().enumerate() {
-            family.sort_by(|a, b| x(a).total_cmp(&x(b)));
-            let points = family.iter().filter_map(|run| Some([x(run), run.measure(options)?]));
-            figure.series.push(dots(name, points.map(in_percent).collect(), style));
-            crosses.extend(family.iter().filter(|run| run.diverged).map(|run| (x(run), style)));
-        }
+        figure.title = title.into();
+        let share = |run: &Record| Some(100.0 * run.measure(options)?);
+        crosses = against_parameter(&mut figure, (runs, k), report, share);
     } else {
         for (style, (name, family)) in families(runs, Record::curve).into_iter().enumerate() {
             let name = match trend(&family, options) {

@@ -2,10 +2,10 @@
 
 use super::history::Row;
 use super::options::FORMAT;
-use super::record::Record;
+use super::record::{Reading, Record};
 use super::{Chart, Report, figures, html};
 use crate::outputs::MARK;
-use crate::table::{CHANNELS, FIRST_CHANNELS, inert};
+use crate::table::{CHANNELS, FIRST_CHANNELS, heading, inert};
 use crate::{Channel, Result, figure};
 
 impl Report {
@@ -65,7 +65,18 @@ impl Report {
                         variation error_variation lost_J input_J error_J constraint_error_m \
                         position_error_m code code_edited reliable";
         let headings = headings.split(' ').chain(CHANNELS[FIRST_CHANNELS..].iter().copied());
-        self.csv(&headings.collect::<Vec<_>>(), |run| {
+        let probes = self.records.first().map_or(&[][..], |run| &run.probes);
+        let both = |probe: &Reading| {
+            [
+                heading(&probe.name, &probe.unit),
+                heading(&format!("{}_amplitude", probe.name), &probe.unit),
+            ]
+        };
+        let of_probes: Vec<String> = probes.iter().flat_map(both).collect();
+        let headings = Vec::from_iter(
+            headings.map(|name| -> &str { name }).chain(of_probes.iter().map(String::as_str)),
+        );
+        self.csv(&headings, |run| {
             let last = |channel| Some(run.last(channel));
             let numbers = [
                 Some(run.time),
@@ -87,7 +98,11 @@ impl Report {
             let causes =
                 Channel::CAUSES.iter().map(|&cause| cell(last(cause).filter(|_| run.has_causes())));
             let words = [run.status().into(), run.steps.to_string()];
-            vec![words.into_iter().chain(numbers.map(cell)).chain(code).chain(causes).collect()]
+            let readings = (0..probes.len()).map(|k| run.probes.get(k).filter(|_| !run.diverged));
+            let readings = readings
+                .flat_map(|one| [one.map(|one| one.value), one.and_then(|one| one.amplitude)]);
+            let cells = words.into_iter().chain(numbers.map(cell)).chain(code).chain(causes);
+            vec![cells.chain(readings.map(cell)).collect()]
         })
     }
 

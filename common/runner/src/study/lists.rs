@@ -50,7 +50,7 @@ impl List {
 }
 
 /// Splits at the commas that are outside brackets and quotes, so that a vector is one item.
-pub(super) fn split(text: &str) -> Vec<&str> {
+pub fn split(text: &str) -> Vec<&str> {
     let (mut depth, mut quote) = (0, None);
     let is_separator = |c: char| {
         match (c, quote) {

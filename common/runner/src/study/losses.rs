@@ -19,7 +19,7 @@ fn switches(scene: &Scene) -> Vec<(String, Value)> {
         (key::cloth::SECTION, key::cloth::WIND.name, Vec3::zeros().into()),
         (key::cloth::SECTION, key::cloth::SELF_COLLISION_FRICTION.name, zero.clone()),
     ];
-    if !scene.read(key::wire::CLOSED) {
+    if scene.items(key::wire::SECTION).iter().any(|wire| !wire.read(key::wire::CLOSED)) {
         all.push((key::wire::SECTION, key::wire::RESTITUTION.name, one.clone()));
     }
     for list in
@@ -36,16 +36,28 @@ fn switches(scene: &Scene) -> Vec<(String, Value)> {
             (list, key::wall::STICKY.name, false.into()),
         ]);
     }
+    all.push((key::lattice::SECTION, key::lattice::DAMPING.name, zero));
+    all.extend(
+        [key::force::X, key::force::Y, key::force::Z]
+            .map(|axis| (axis.section, axis.name, "0".into())),
+    );
     all.retain(|(section, key, off)| {
         scene.items(section).iter().any(|item| item.get(key).is_some_and(|value| value != off))
     });
     let path = |section, key| match section {
-        key::world::SECTION | key::cloth::SECTION | key::wire::SECTION => {
+        key::world::SECTION | key::cloth::SECTION | key::lattice::SECTION | key::wire::SECTION => {
             format!("{section}.{key}")
         }
         _ => format!("{section}.all.{key}"),
     };
-    all.into_iter().map(|(section, key, off)| (path(section, key), off)).collect()
+    let mut all =
+        Vec::from_iter(all.into_iter().map(|(section, key, off)| (path(section, key), off)));
+    for (k, item) in scene.items(key::constraint::SECTION).iter().enumerate() {
+        let is_lossy =
+            item.read(key::constraint::ONE_SIDED) && item.read(key::constraint::RESTITUTION) < 1.0;
+        all.extend(is_lossy.then(|| (key::constraint::RESTITUTION.of(k), one.clone())));
+    }
+    all
 }
 
 /// Whether event `k` can change the energy. Only letting a pin go cannot.

@@ -47,5 +47,7 @@ pub use cure::Cure;
 #[doc(hidden)]
 pub use defaults::{default_changes, default_lists};
 pub use job::{Job, Progress};
+#[doc(hidden)]
+pub use lists::split;
 pub use options::Options;
 pub use report::{Chart, Report};

@@ -66,7 +66,7 @@ pub(super) fn nudged(scene: &Scene) -> Result<Scene> {
     if let Some(k) = scene
         .items(key::particle::SECTION)
         .iter()
-        .position(|item| !item.read(key::particle::PINNED))
+        .position(|item| !item.read(key::particle::PINNED) && !item.has(key::particle::PATH))
     {
         keys.extend([key::particle::MASS.of(k), key::particle::VELOCITY.of(k)]);
     }

@@ -2,8 +2,9 @@
 
 use super::Options;
 use super::history::Row;
+use crate::figure::Figure;
 use crate::numbers::{percent, short};
-use crate::{Channel, Run, printable};
+use crate::{Channel, Probe, Run, printable};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Record {
@@ -42,12 +43,33 @@ pub(super) struct Record {
     /// How far its final positions are from those of a much finer run, m.
     pub position_error: Option<f64>,
     pub rows: Vec<Row>,
+    pub probes: Vec<Reading>,
+    /// A plot of the probe that is shown, and which one that is.
+    pub shown_probe: Option<(usize, Figure)>,
+}
+
+/// A probe at the end of a run.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Reading {
+    pub name: String,
+    pub unit: String,
+    /// Such as "angle (rad)".
+    pub label: String,
+    pub value: f64,
+    pub amplitude: Option<f64>,
 }
 
 impl Record {
     pub fn of(run: &Run, rows: Vec<Row>) -> Self {
         let (simulation, accounts) = (run.simulation(), run.accounts());
         let method = simulation.method();
+        let reading = |probe: &Probe| Reading {
+            name: probe.name.clone(),
+            unit: probe.unit.clone(),
+            label: probe.label(),
+            value: probe.value,
+            amplitude: probe.amplitude(),
+        };
         Self {
             integrator: method.name().into(),
             solver: method.solver.name().into(),
@@ -56,7 +78,7 @@ impl Record {
             code_reason: simulation.code_reason().map(String::from),
             code_edited: run.runs_edited_step(),
             code_in_words: crate::report::code(run),
-            diverged: run.diverged() || simulation.fault().is_some(),
+            diverged: run.diverged() || run.has_fault(),
             doubt: run.doubt(),
             steps: simulation.steps(),
             time: run.time(),
@@ -68,6 +90,7 @@ impl Record {
             error_variation: accounts.error_variation(),
             drift: simulation.worst_constraint_error(),
             rows,
+            probes: run.probes().iter().map(reading).collect(),
             ..Self::default()
         }
     }
@@ -169,6 +192,9 @@ pub(super) fn table(records: &[Record], options: &Options) -> Vec<Vec<String>> {
     let others =
         ["variation", "lost (J)", "put in (J)", "drift (m)", "position error (m)", "cost (s)"];
     headings.extend(others.map(String::from));
+    for probe in records.iter().take(1).flat_map(|run| &run.probes) {
+        headings.extend([printable(&probe.label), "its amplitude".into()]);
+    }
     let mut rows = vec![headings];
     for run in records {
         let mut row = vec![printable(&run.family), short(run.dt), run.steps.to_string()];
@@ -197,6 +223,8 @@ pub(super) fn table(records: &[Record], options: &Options) -> Vec<Vec<String>> {
                 run.position_error.map(number).unwrap_or_default(),
                 run.seconds.map(|time| crate::numbers::figures(time, 2)).unwrap_or_default(),
             ]);
+            let readings = run.probes.iter().flat_map(|probe| [Some(probe.value), probe.amplitude]);
+            row.extend(readings.map(|value| value.map(short).unwrap_or_default()));
         }
         row.resize(rows[0].len(), String::new());
         rows.push(row);

@@ -14,7 +14,7 @@ use std::io::{self, Write};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Chart {
-    /// The name of its files: energy, error, causes, variation, order, cost or drift.
+    /// The name of its files: energy, error, causes, variation, order, cost, drift, probe or amplitude.
     pub name: &'static str,
     /// How to read it.
     pub caption: &'static str,
@@ -89,9 +89,14 @@ impl Report {
     ) -> Self {
         let (method, zero) = (scene.method(), scene.read(key::world::ZERO_HEIGHT));
         let (ks, kd) = (short(method.feedback.stiffness), short(method.feedback.damping));
-        let held = [key::wire::SECTION, key::rod::SECTION, key::surface::SECTION]
-            .iter()
-            .any(|list| !scene.items(list).is_empty());
+        let held = [
+            key::wire::SECTION,
+            key::rod::SECTION,
+            key::surface::SECTION,
+            key::constraint::SECTION,
+        ]
+        .iter()
+        .any(|list| !scene.items(list).is_empty());
         let fed_back = held && method.solver.uses_feedback();
         let relaxed = method.solver.uses_passes();
         let settings = [

@@ -2,6 +2,7 @@
 
 use super::history::{History, Row};
 use super::record::Record;
+use crate::probe::Curves;
 use crate::{Error, Result, Run, Scene, report};
 use physics::Vec3;
 use std::collections::BTreeMap;
@@ -55,7 +56,7 @@ pub(super) struct Outcome {
     pub positions: Vec<Vec<Vec3>>,
     /// Why it diverged, or that its solves failed.
     pub trouble: Option<String>,
-    /// What went wrong in the lab's step. The run then counts as diverged.
+    /// What went wrong in the lab's step, or in a formula. The run then counts as diverged.
     pub fault: Option<Error>,
     pub json: Vec<u8>,
 }
@@ -63,6 +64,7 @@ pub(super) struct Outcome {
 pub(super) struct Trial {
     run: Run,
     history: History,
+    probes: Curves,
     track: Track,
 }
 
@@ -70,14 +72,17 @@ impl Trial {
     pub fn start(scene: &Scene) -> Result<Self> {
         let (run, mut history) = (Run::new(scene)?, History::default());
         history.push(Row::of(&run));
-        Ok(Self { history, track: Track::new(&run), run })
+        let mut probes = Curves::default();
+        probes.record(&run);
+        Ok(Self { history, probes, track: Track::new(&run), run })
     }
 
     /// Works for about `seconds`. Returns whether the run is over.
     pub fn work(&mut self, seconds: f64) -> Result<bool> {
-        let Self { run, history, track } = self;
+        let Self { run, history, probes, track } = self;
         let worked = run.work(seconds, |run| {
             history.push(Row::of(run));
+            probes.record(run);
             track.watch(run);
         });
         if run.fault().is_some() { Ok(true) } else { worked.map(|()| run.is_over()) }
@@ -88,14 +93,17 @@ impl Trial {
     }
 
     pub fn finish(self, with_json: bool) -> Outcome {
-        let Self { mut run, history, mut track } = self;
+        let Self { mut run, history, probes, mut track } = self;
         let mut json = Vec::new();
         if with_json {
             report::write_json(&mut json, &run).expect("writing to memory cannot fail");
         }
-        let record = Record::of(&run, history.finish());
+        let shown_probe = run.shown_probe().map(|k| (k, probes.figure(&run, k)));
+        let record = Record { shown_probe, ..Record::of(&run, history.finish()) };
         let failed = run.simulation().troubles().failed_solves();
-        let unconverged = (failed > 0).then(|| format!("{failed} Newton solves did not converge."));
+        let unconverged = (failed > 0).then(|| {
+            format!("Newton's method did not converge {}.", crate::numbers::times(failed))
+        });
         let fault = run.fault();
         let stopped = fault
             .as_ref()

@@ -8,7 +8,6 @@ pub use archive::Archive;
 pub use download::{Download, object_url};
 
 use runner::input::limits::FILE_BYTES;
-use runner::scene::key;
 use runner::{Error, Result, Scene};
 use std::path::Path;
 use wasm_bindgen_futures::JsFuture;
@@ -60,15 +59,14 @@ pub fn name_of(path: &Path) -> String {
 /// The scene's text as the file `name`, then the wire and mesh files that it names, as its neighbours.
 pub fn bundle(scene: &Scene, name: &Path) -> Result<Files> {
     let (mut scene, mut files) = (scene.clone(), Vec::new());
-    for key in [key::wire::FILE.path, key::cloth::MESH.path] {
-        let Some(path) = scene.get(key).and_then(|path| path.text().map(String::from)) else {
-            continue;
-        };
+    for (key, path) in scene.named_files() {
         let bare = name_of(Path::new(&path.replace('\\', "/")));
         if bare != path {
-            scene.set(key, bare.as_str())?;
+            scene.set(&key, bare.as_str())?;
         }
-        files.push((bare.clone(), runner::files::read(Path::new(&bare))?));
+        if files.iter().all(|(name, _)| *name != bare) {
+            files.push((bare.clone(), runner::files::read(Path::new(&bare))?));
+        }
     }
     files.insert(0, (name_of(name), scene.text().into_bytes()));
     Ok(files)

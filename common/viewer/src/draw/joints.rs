@@ -35,6 +35,7 @@ pub(super) fn draw(
     };
 
     let coiled = system.springs.len() <= 12;
+    let width = if system.springs.len() > 500 { 0.8 } else { 2.0 };
     for spring in system.springs.iter().filter(|spring| !spring.cut) {
         let &[a, b] = spring.constraint.particles() else { continue };
         let length = (x[b] - x[a]).norm();
@@ -47,14 +48,19 @@ pub(super) fn draw(
         if coiled {
             coil(x[a], x[b], 2.0, colour, canvas)
         } else {
-            canvas.line(x[a], x[b], 2.0, colour)
+            canvas.line(x[a], x[b], width, colour)
         }
         let force = spring.stiffness * stretch;
         offer(x[a], x[b], &|| {
-            format!("stretched {} m: {} N", figures(stretch, 3), figures(force, 3))
+            let how = if stretch < 0.0 { "squeezed" } else { "stretched" };
+            format!("{how} {} m: {} N", figures(stretch.abs(), 3), figures(force.abs(), 3))
         });
     }
-    if own && !scene.items(key::spring::SECTION).is_empty() {
+    if own
+        && [key::spring::SECTION, key::lattice::SECTION]
+            .iter()
+            .any(|section| !scene.items(section).is_empty())
+    {
         canvas.explain(Theme::VERMILION, "stretched 15%");
         canvas.explain(Theme::BLUE, "squeezed 15%");
     }
@@ -74,12 +80,13 @@ pub(super) fn draw(
             format!("{}–{}: {} N {kind}", name(a), name(b), short(tension.abs()))
         });
     }
-    if !tensions.is_empty() {
-        let most = |sign: f64| {
-            figures(tensions.iter().fold(0.0, |most: f64, tension| most.max(sign * tension)), 3)
-        };
-        canvas.explain(Theme::VERMILION, format!("tension, to {} N", most(1.0)));
-        canvas.explain(Theme::BLUE, format!("compression, to {} N", most(-1.0)));
+    for (sign, colour, kind) in
+        [(1.0, Theme::VERMILION, "tension"), (-1.0, Theme::BLUE, "compression")]
+    {
+        if let Some(most) = tensions.iter().map(|tension| sign * tension).reduce(f64::max) {
+            let to = if most > 0.0 { format!("to {} N", figures(most, 3)) } else { "none".into() };
+            canvas.explain(colour, format!("{kind}, {to}"));
+        }
     }
 
     if ghost.is_none() {

@@ -1,10 +1,11 @@
 //! Drawing a system. Any lab can open any scene, so all that a scene can hold is drawn here.
 
 mod cloth;
+mod formulas;
 mod joints;
 mod room;
+mod wires;
 
-use crate::shapes::Paint;
 use crate::{Canvas, Stage, Theme};
 use egui::Color32;
 use physics::{System, Vec3};
@@ -13,8 +14,9 @@ use runner::scene::key;
 
 pub(crate) fn scene(stage: &Stage, canvas: &mut Canvas) {
     room::grid(stage, canvas);
-    let (points, triangles) = &stage.room.surfaces;
-    canvas.mesh((points, triangles), (Paint::Solid, Theme::SKY.gamma_multiply(0.35)), |_| [0.0; 2]);
+    if !stage.shown(0).diverged() {
+        stage.surfaces.borrow_mut().draw(stage.shown(0), &stage.room, canvas);
+    }
     for (k, lane) in stage.session.lanes.iter().enumerate() {
         let run = stage.shown(k);
         let (system, apart) = (run.system(), lane.beside != Vec3::zeros());
@@ -26,8 +28,9 @@ pub(crate) fn scene(stage: &Stage, canvas: &mut Canvas) {
         let ghost = (k > 0 && !apart).then(|| Theme::series(k).gamma_multiply(0.6));
         if ghost.is_none() {
             room::obstacles(stage, system, canvas);
-            wire(stage, system, canvas);
         }
+        wires::draw(system, run.time(), ghost, canvas);
+        formulas::lines(run, ghost, canvas);
         cloth::draw(stage, system, k, ghost, canvas);
         joints::draw(stage, run, k == 0 && stage.wreck.is_none(), ghost, canvas);
         particles(system, ghost, canvas);
@@ -55,6 +58,8 @@ pub(crate) fn scene(stage: &Stage, canvas: &mut Canvas) {
     }
     if stage.look.arrows && stage.system().cloth.is_none() {
         arrows(stage, canvas);
+    } else {
+        formulas::arrows(stage, canvas);
     }
 }
 
@@ -67,19 +72,6 @@ fn label_place(system: &System) -> Vec3 {
         count => pins().sum::<Vec3>() / count as f64,
     };
     Vec3::new(middle.x, middle.y, high.z)
-}
-
-fn wire(stage: &Stage, system: &System, canvas: &mut Canvas) {
-    let (steel, points) = (canvas.theme.steel().lerp_to_gamma(Color32::WHITE, 0.15), &stage.wire);
-    canvas.path(points, 3.5, steel);
-    let Some(wire) = system.beads.first().map(|bead| bead.wire()) else { return };
-    if wire.segment_count().is_some_and(|count| count <= 80) {
-        points.iter().for_each(|&joint| canvas.ball(joint, 4.0, canvas.theme.steel()));
-    }
-    if !wire.is_closed() {
-        let stops = points.first().into_iter().chain(points.last());
-        stops.for_each(|&stop| canvas.ball(stop, 5.5, steel));
-    }
 }
 
 /// Particles grow with their mass. A cloth shows only its pins.

@@ -1,28 +1,11 @@
 //! The words of the scene, and which particle is plotted.
 
 use super::controls::{number_field, row};
-use super::widgets::Asks;
+use super::widgets::{Asks, text_field};
 use crate::Stage;
 use crate::requests::Request;
-use egui::{TextEdit, Ui};
+use egui::Ui;
 use runner::scene::key;
-
-/// A field that shows `now` until it is typed in. Returns the new text when the user leaves it.
-fn text_field(ui: &mut Ui, name: &str, now: &str, rows: usize) -> Option<String> {
-    let id = ui.id().with(name);
-    let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| now.to_string());
-    let field =
-        if rows > 1 { TextEdit::multiline(&mut text) } else { TextEdit::singleline(&mut text) };
-    let field = field.id(id.with("field")).desired_rows(rows).desired_width(f32::INFINITY);
-    let field = super::widgets::named(ui, name, |ui| ui.add(field));
-    if field.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, text));
-        return None;
-    }
-    let is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
-    Some(text.trim().replace('\n', " "))
-        .filter(|text| field.lost_focus() && text != now && !is_cancelled)
-}
 
 pub(super) fn about(ui: &mut Ui, stage: &Stage, asks: &mut Asks) {
     let scene = stage.run().scene();

@@ -150,10 +150,12 @@ pub(super) fn notes(ui: &mut Ui, state: &mut State, asks: &mut Asks) {
     }
     state.cautions.iter().for_each(|caution| drop(warn(ui, caution)));
     if let Some(Wreck { steps, shown, why: divergence }) = &state.stage.wreck {
-        ui.colored_label(Theme::RED, &divergence.reason);
-        let label = format!("Start again with dt = {} s", short(divergence.suggested_dt));
-        if ui.button(label).clicked() {
-            asks.push(Request::set(key::run::DT.path, divergence.suggested_dt));
+        if !run.has_fault() {
+            ui.colored_label(Theme::RED, &divergence.reason);
+            let label = format!("Start again with dt = {} s", short(divergence.suggested_dt));
+            if ui.button(label).clicked() {
+                asks.push(Request::set(key::run::DT.path, divergence.suggested_dt));
+            }
         }
         ui.horizontal_wrapped(|ui| {
             let mut k = *shown;

@@ -1,8 +1,8 @@
 //! The left panel. Its controls are made from the table of scene keys, so every live key has one.
 
-use super::about;
 use super::compare::compare;
-use super::widgets::{Asks, named};
+use super::widgets::{Asks, named, text_field};
+use super::{about, formulas};
 use crate::requests::Request;
 use crate::state::State;
 use crate::{ClothView, Plot, Stage};
@@ -58,12 +58,27 @@ pub(super) fn controls(ui: &mut Ui, state: &mut State, asks: &mut Asks) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let group = |title: &str, open| CollapsingHeader::new(title).default_open(open);
         group("Method", true).show(ui, |ui| method(ui, &state.stage, asks));
+        let scene = state.stage.run().scene().clone();
+        if !scene.parameters().is_empty() {
+            group("Parameters", true).show(ui, |ui| formulas::parameters(ui, &state.stage, asks));
+        }
         group("Compare", true).show(ui, |ui| compare(ui, state, asks));
         state.tools.controls(ui, &mut state.stage);
-        let scene = state.stage.run().scene().clone();
+        let has_formulas = formulas::LISTS.iter().any(|list| !scene.items(list).is_empty());
+        let has_formulas = has_formulas || !state.stage.system().paths.is_empty();
+        let show_formulas = |ui: &mut Ui, state: &State, asks: &mut Asks| {
+            let header = group("Formulas", has_formulas).id_salt(("formulas", has_formulas));
+            header.show(ui, |ui| formulas::formulas(ui, &state.stage, asks));
+        };
+        if has_formulas {
+            show_formulas(ui, state, asks);
+        }
         for section in SECTIONS {
             let shown = match section.name {
-                "" | "run" | "view" | "sweep" | "variant" | "event" | "surface" => false,
+                "" | "run" | "view" | "sweep" | "variant" | "event" | "surface" | "parameters" => {
+                    false
+                }
+                name if formulas::LISTS.contains(&name) => false,
                 "world" | "mouse" => true,
                 "contact" => {
                     let system = state.stage.system();
@@ -74,7 +89,14 @@ pub(super) fn controls(ui: &mut Ui, state: &mut State, asks: &mut Asks) {
             if shown {
                 let open = matches!(
                     section.name,
-                    "world" | "wire" | "cloth" | "spring" | "wall" | "contact" | "collisions"
+                    "world"
+                        | "wire"
+                        | "cloth"
+                        | "lattice"
+                        | "spring"
+                        | "wall"
+                        | "contact"
+                        | "collisions"
                 );
                 let title = format!("{}{}", section.name[..1].to_uppercase(), &section.name[1..]);
                 group(&title, open).show(ui, |ui| {
@@ -86,6 +108,9 @@ pub(super) fn controls(ui: &mut Ui, state: &mut State, asks: &mut Asks) {
             }
         }
         group("Show", true).show(ui, |ui| look(ui, &state.stage, asks));
+        if !has_formulas {
+            show_formulas(ui, state, asks);
+        }
         group("Title and notice", false).show(ui, |ui| about::about(ui, &state.stage, asks));
     });
 }
@@ -105,7 +130,8 @@ fn keys_of(ui: &mut Ui, state: &State, asks: &mut Asks, section: &'static Sectio
     }
     let item = chosen.map_or_else(|| scene.table(name), |k| items[k].clone());
     let which = chosen.map_or("all".into(), |k| k.to_string());
-    let prefix = if section.list { format!("{name}.{which}") } else { name.into() };
+    let prefix =
+        if section.list || items.len() > 1 { format!("{name}.{which}") } else { name.into() };
     for key in section.keys.iter().filter(|key| key.live) {
         let path = format!("{name}.{}", key.name);
         // One direction or length for all would collapse the scene.
@@ -119,6 +145,15 @@ fn keys_of(ui: &mut Ui, state: &State, asks: &mut Asks, section: &'static Sectio
         ]
         .contains(&key.name)
             || key.name.starts_with("rest_");
+        // The bead lab has an editor for a single wire. Of several, each is typed in here.
+        if let (Kind::Formula(_), Some(_)) = (key.kind, chosen)
+            && !(item.has(key::wire::POINTS) || item.has(key::wire::FILE))
+        {
+            let typed = row(ui, key.name, |ui| {
+                text_field(ui, key.name, item.text(key.name).unwrap_or(""), 1)
+            });
+            asks.extend(typed.map(|text| Request::set(&format!("{prefix}.{}", key.name), &*text)));
+        }
         if !(own && chosen.is_none() && items.len() > 1) && applies(&state.stage, &item, &path) {
             let value = item
                 .get(key.name)
@@ -126,6 +161,9 @@ fn keys_of(ui: &mut Ui, state: &State, asks: &mut Asks, section: &'static Sectio
                 .or_else(|| worked_out(&state.stage, &item, chosen, &path));
             if let Some(value) = value.and_then(|value| control(ui, key, &value)) {
                 asks.push(Request::set(&format!("{prefix}.{}", key.name), value));
+            }
+            if chosen.is_none() && items.iter().any(|one| one.get(key.name) != item.get(key.name)) {
+                ui.weak("They differ. This is the first one's.");
             }
         }
     }
@@ -146,12 +184,13 @@ fn applies(stage: &Stage, item: &Item, path: &str) -> bool {
     let (springs, fem) = (model == Some(Model::Springs), matches!(model, Some(Model::Fem(_))));
     let projected = model == Some(Model::Links) && solver == Solver::Projection;
     let collides = system.cloth.as_ref().is_some_and(|cloth| cloth.self_collision.is_some());
-    let smooth = system.beads.first().is_none_or(|bead| bead.wire().segment_count().is_none());
+    let smooth = system.wires.iter().all(|wire| wire.segment_count().is_none());
     let only_if: &[(&[&str], bool)] = &[
         (&[key::world::KEEP_PER_STEP.path], item.has(key::world::KEEP_PER_STEP)),
         // The bead lab has an editor for these.
         (&[wire::X.path, wire::Y.path, wire::Z.path, wire::RANGE.path, wire::POINTS.path], false),
         (&[wire::SPLINE.path], item.has(wire::POINTS) || item.has(wire::FILE)),
+        (&[wire::SEGMENTS.path], !system.wires.iter().all(|wire| wire.moves())),
         (&[wire::JOINTS.path], !smooth),
         (&[wire::CENTRIPETAL.path], smooth),
         (&[wire::RESTITUTION.path], !stage.run().scene().read(wire::CLOSED)),
@@ -198,6 +237,11 @@ fn worked_out(stage: &Stage, item: &Item, chosen: Option<usize>, path: &str) -> 
         }
         _ if [SHEAR_STIFFNESS.path, BEND_STIFFNESS.path].contains(&path) => {
             Some(item.read(STIFFNESS).into())
+        }
+        _ if [key::lattice::SHEAR_STIFFNESS.path, key::lattice::BEND_STIFFNESS.path]
+            .contains(&path) =>
+        {
+            Some(item.read(key::lattice::STIFFNESS).into())
         }
         _ if path == key::mouse::DAMPING.path => Some(system.mouse.damping.into()),
         _ if path == key::rod::LENGTH.path => Some(system.rods.get(k)?.distance.length.into()),
@@ -263,7 +307,7 @@ fn method(ui: &mut Ui, stage: &Stage, asks: &mut Asks) {
 }
 
 /// The control for one key. Returns its new value if the user changed it.
-fn control(ui: &mut Ui, key: &Key, value: &Value) -> Option<Value> {
+pub(super) fn control(ui: &mut Ui, key: &Key, value: &Value) -> Option<Value> {
     let name = match key.name {
         "feedback.stiffness" => "feedback ks".into(),
         "feedback.damping" => "feedback kd".into(),
@@ -342,6 +386,12 @@ fn look(ui: &mut Ui, stage: &Stage, asks: &mut Asks) {
     choose(ui, ("third plot", Plot::ALL[look.plot as usize].1), &mut look.plot, Plot::ALL);
     if look.plot.is_of_one_particle() {
         about::watched(ui, stage, asks);
+    }
+    if let (Plot::Probe, Some(k)) = (look.plot, stage.run().shown_probe()) {
+        let names = stage.run().probes().iter().map(|probe| (&*probe.name, &*probe.name));
+        let (now, mut chosen) = (&*stage.run().probes()[k].name, &*stage.run().probes()[k].name);
+        choose(ui, ("probe", now), &mut chosen, names);
+        asks.extend((chosen != now).then(|| Request::set(key::view::PROBE.path, chosen)));
     }
     if stage.system().cloth.is_some() {
         choose(

@@ -8,6 +8,7 @@ pub(crate) mod controls;
 mod dialogs;
 mod files;
 mod film;
+mod formulas;
 mod plots;
 mod upright;
 mod view;

@@ -2,6 +2,7 @@
 
 use crate::keys::KEYS;
 use crate::requests::Request;
+use egui::TextEdit;
 
 /// What the user has asked for in this frame.
 pub(super) type Asks = Vec<Request>;
@@ -30,4 +31,26 @@ pub(super) fn named<T>(ui: &mut egui::Ui, name: &str, add: impl FnOnce(&mut egui
         });
     }
     added
+}
+
+/// A field that shows `now` until it is typed in. Returns the new text when the user leaves it.
+/// Text that the scene refuses stays there, in red, until it is mended or Esc takes it back.
+pub(super) fn text_field(ui: &mut egui::Ui, name: &str, now: &str, rows: usize) -> Option<String> {
+    let id = ui.id().with(name);
+    let draft =
+        ui.data_mut(|data| data.remove_temp::<[String; 2]>(id)).filter(|draft| draft[0] == now);
+    let mut text = draft.map_or_else(|| now.into(), |[_, text]| text);
+    let is_refused = text.trim() != now && !ui.memory(|memory| memory.has_focus(id.with("field")));
+    let field =
+        if rows > 1 { TextEdit::multiline(&mut text) } else { TextEdit::singleline(&mut text) };
+    let field = field.id(id.with("field")).desired_rows(rows).desired_width(f32::INFINITY);
+    let field =
+        named(ui, name, |ui| ui.add(field.text_color_opt(is_refused.then_some(crate::Theme::RED))));
+    if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+        return None;
+    }
+    let typed =
+        Some(text.trim().replace('\n', " ")).filter(|text| field.lost_focus() && text != now);
+    ui.data_mut(|data| data.insert_temp(id, [now.into(), text]));
+    typed
 }

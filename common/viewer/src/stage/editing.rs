@@ -1,19 +1,18 @@
 //! Every change that the user makes to the scene or its run. Each can be undone.
 
-use super::{Stage, Unsaved};
+use super::{Message, Stage, Unsaved};
 use crate::Look;
 use crate::session::Setup;
 use runner::mixed::is_of_method;
 use runner::scene::key;
 use runner::{Action, Event, Result, Scene, Value};
 
-/// Keys that leave the motion as it is, so that the run can be brought back to the present.
-const ABOUT_THE_RUN: [&str; 4] = [
-    key::top::TITLE.path,
-    key::top::NOTICE.path,
-    key::world::ZERO_HEIGHT.path,
-    key::view::PARTICLE.path,
-];
+/// Whether a key leaves the motion as it is, so that the run can be brought back to the present.
+fn leaves_the_motion(path: &str) -> bool {
+    [key::top::TITLE.path, key::top::NOTICE.path, key::world::ZERO_HEIGHT.path].contains(&path)
+        || path.starts_with("view.")
+        || path.starts_with("probe.")
+}
 
 impl Stage {
     /// Does `action` now, and records it.
@@ -41,6 +40,8 @@ impl Stage {
             self.changed();
         } else if replaces {
             self.say("That replaces what was done by hand after this moment. Undo brings it back.");
+        } else if !goes_on {
+            self.message.take_if(|message| matches!(message, Message::Note(_)));
         }
     }
 
@@ -57,7 +58,7 @@ impl Stage {
         // A new cloth model needs a new start: folds that cost links nothing hold joules in springs.
         let needs_start = any(&|path| path == key::cloth::MODEL.path || !self.is_live(path))
             || any(&is_of_method) && !self.in_flight;
-        if changes.iter().all(|one| ABOUT_THE_RUN.contains(&&*one.0)) {
+        if changes.iter().all(|one| leaves_the_motion(&one.0)) {
             let is_taken = self.vary(self.session.setup.clone().with(&changes));
             if is_taken && any(&|path| path == key::world::ZERO_HEIGHT.path) {
                 (self.last_run, self.ahead) = (None, None);
@@ -70,13 +71,14 @@ impl Stage {
     }
 
     fn is_live(&self, path: &str) -> bool {
-        self.session.scene().key(path).is_ok_and(|key| key.live)
+        self.run().scene().is_live(path)
     }
 
     /// Starts again with today's parameters and these changes.
     pub(crate) fn start_with(&mut self, changes: &[(String, Value)]) {
         // After a change of resolution, say, the mouse's particles may be gone.
-        let is_live = changes.iter().all(|one| self.is_live(&one.0));
+        let is_live =
+            changes.iter().all(|one| self.run().scene().key(&one.0).is_ok_and(|key| key.live));
         let record = if is_live { self.session.by_mouse() } else { Vec::new() };
         let was_stuck = self.is_stuck();
         if self.start_again(self.today().with(changes), record, Unsaved::Settings) {
@@ -119,8 +121,13 @@ impl Stage {
         // A dragged slider starts many runs. The faint curve is the one from before the drag.
         let last = before.as_ref().and_then(|_| self.as_faint());
         let drops_mouse = record.is_empty() && !self.session.by_mouse().is_empty();
+        let had_diverged = self.wreck.is_some();
         let taken = self.report(setup).is_some_and(|setup| self.restart(setup, record));
         if taken {
+            // The run that diverged could not tell where the motion goes.
+            if had_diverged {
+                self.frame();
+            }
             if drops_mouse {
                 self.say("This run is without what was done by hand. Undo brings that back.");
             }

@@ -97,9 +97,8 @@ impl Build {
 fn particle_at(stage: &Stage, at: Pos2) -> Option<(usize, String, Option<usize>)> {
     let (i, _) =
         stage.camera.nearest(&stage.system().particles.x, at).filter(|near| near.1 < REACH)?;
-    let cloth = stage.system().cloth.as_ref().map_or(0, |cloth| cloth.particle_count());
     let entry = i
-        .checked_sub(cloth)
+        .checked_sub(stage.run().names().first_listed())
         .filter(|&k| k < stage.run().scene().items(key::particle::SECTION).len());
     Some((i, stage.run().names().name(i), entry))
 }
@@ -117,7 +116,10 @@ fn with(mut scene: Scene, key: String, value: impl Into<Value>) -> Result<Scene>
 /// The scene with one more particle, and that particle's name.
 fn with_particle(stage: &Stage, at: Pos2) -> Result<(Scene, String)> {
     let mut names = ('a'..='z').map(String::from).chain((27..).map(|k| format!("p{k}")));
-    let name = names.find(|name| stage.run().names().find(name).is_err()).unwrap_or_default();
+    let is_parameter =
+        |name: &str| stage.run().scene().parameters().iter().any(|one| one.name == name);
+    let is_free = |name: &String| stage.run().names().find(name).is_err() && !is_parameter(name);
+    let name = names.find(is_free).unwrap_or_default();
     let fields = [("name", name.as_str().into()), ("position", place(stage, at).into())];
     Ok((stage.scene().with_item(key::particle::SECTION, &fields)?, name))
 }
@@ -157,12 +159,13 @@ fn delete(stage: &Stage, at: Pos2) -> Option<Result<Scene>> {
         Some(_) => return None,
         None => joint_at(stage, &scene, at).map(|(section, k)| (section, k, String::new()))?,
     };
-    let cloth = stage.system().cloth.as_ref().map_or(0, |cloth| cloth.particle_count());
     for k in 0..scene.items(key::particle::SECTION).len() {
         if section == key::particle::SECTION
             && !scene.items(key::particle::SECTION)[k].has(key::particle::NAME)
         {
-            scene.set(&key::particle::NAME.of(k), names.name(cloth + k).as_str()).ok()?;
+            scene
+                .set(&key::particle::NAME.of(k), names.name(names.first_listed() + k).as_str())
+                .ok()?;
         }
     }
     let mentions = |item: &Item| {

@@ -4,7 +4,7 @@ use crate::Plot;
 use crate::browser::dom;
 use crate::state::State;
 use runner::scene::key;
-use runner::scene::keys::{Key, SECTIONS};
+use runner::scene::keys::{Key, Kind, SECTIONS};
 use runner::{Lab, Scene, Value};
 use std::collections::HashMap;
 
@@ -25,18 +25,22 @@ fn fill(id: &str, options: impl IntoIterator<Item = (String, String)>) {
 
 /// Every key that can change while the scene runs, of the sections that it has.
 fn live_keys(scene: &Scene) -> Vec<(String, String)> {
-    let mut keys = Vec::new();
+    let paths =
+        scene.parameters().iter().map(|one| format!("{}{}", key::parameters::PREFIX, one.name));
+    let mut keys = Vec::from_iter(paths.map(|path| (path.clone(), path)));
     for section in SECTIONS {
         let count = scene.items(section.name).len();
         let prefixes: Vec<String> = match (section.name, section.list) {
             ("" | "view" | "sweep" | "variant" | "event", _) => Vec::new(),
             ("run" | "world" | "mouse", _) => vec![section.name.into()],
-            (name, false) => (0..count).map(|_| name.into()).collect(),
-            (name, true) if count > 4 => vec![format!("{name}.all")],
-            (name, true) => (0..count).map(|k| format!("{name}.{k}")).collect(),
+            (name, false) if count == 1 => vec![name.into()],
+            (name, _) if count > 4 => vec![format!("{name}.all")],
+            (name, _) => (0..count).map(|k| format!("{name}.{k}")).collect(),
         };
         for prefix in prefixes {
-            let is_offered = |key: &&Key| key.live || key.name == key::world::ZERO_HEIGHT.name;
+            let is_offered = |key: &&Key| {
+                key.live || key.kind == Kind::Law || key.name == key::world::ZERO_HEIGHT.name
+            };
             for key in section.keys.iter().filter(is_offered) {
                 let path = format!("{prefix}.{}", key.name);
                 let unit = if key.unit.is_empty() { "" } else { ", " };

@@ -77,8 +77,10 @@ impl Page {
 
     fn set_parameter(&mut self) -> Result<()> {
         let key = dom::value("key");
-        let is_text =
-            matches!(self.state.stage.run().scene().key(&key)?.kind, Kind::Formula(_) | Kind::Text);
+        let is_text = matches!(
+            self.state.stage.run().scene().key(&key)?.kind,
+            Kind::Formula(_) | Kind::Law | Kind::Text
+        );
         let value =
             self.taken("value", |text| Ok(if is_text { text.into() } else { Value::parse(text) }))?;
         obey(&mut self.state, Request::Set(vec![(key.clone(), value)]));

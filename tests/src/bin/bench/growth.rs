@@ -1,8 +1,8 @@
 //! Ten times the work should take about ten times the time and the memory, and no more.
 
-use crate::memory::peak_of;
 use crate::report::{Outcome, Report};
 use crate::timing::best_of;
+use constraint_labs_tests::heap::peak_of;
 use runner::table::Table;
 use runner::{Run, Scene, Trace};
 use std::fs;

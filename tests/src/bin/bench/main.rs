@@ -6,6 +6,7 @@
 
 mod balls;
 mod cloth;
+mod formulas;
 mod growth;
 mod memory;
 mod peers;
@@ -27,6 +28,7 @@ const CASES: &[(&str, Case)] = &[
     ("chain-scaling", small::chain_scaling),
     ("bead", small::bead),
     ("balls", balls::growth),
+    ("formulas", formulas::against_built_in),
     ("frame", cloth::frame),
     ("paths", cloth::paths),
     ("threads", cloth::threads),

@@ -2,59 +2,90 @@
 
 use super::steps::Function::{self, *};
 use super::steps::Operator::{self, *};
-use super::steps::{Builder, Step};
+use super::steps::{Algebra, Step, Term};
 use std::f64::consts::{LN_2, LN_10};
 
-/// The steps of the derivative of `steps` with respect to one variable.
-pub fn differentiate(steps: &[Step], variable: usize) -> Vec<Step> {
-    // The steps are distinct and already folded, so each keeps its index in the builder.
-    let mut out = Builder::default();
-    for &step in steps {
-        out.push(step);
-    }
-    let mut slopes: Vec<usize> = Vec::with_capacity(steps.len());
-    for (f, &step) in steps.iter().enumerate() {
-        let slope = match step {
-            Step::Variable(which) if which == variable => out.number(1.0),
-            Step::Variable(_) | Step::Number(_) => out.number(0.0),
-            Step::Unary(function, a) => {
-                let outer = unary_slope(&mut out, function, f, a);
-                combine(&mut out, outer, Multiply, slopes[a])
+impl Algebra {
+    /// The rate of change of `term`, when each variable changes at the rate that `rate_of` gives.
+    pub fn along(&mut self, term: Term, rate_of: impl Fn(usize) -> Step) -> Term {
+        let mut rates = vec![self.number(0.0); term + 1];
+        for f in self.needed_by(&[term]) {
+            if let Step::Variable(which) = self.step(f) {
+                rates[f] = self.push(rate_of(which));
             }
-            Step::Binary(operator, a, b) => {
-                let (by_a, by_b) = binary_slopes(&mut out, operator, f, a, b);
-                let through_a = combine(&mut out, by_a, Multiply, slopes[a]);
-                let through_b = combine(&mut out, by_b, Multiply, slopes[b]);
-                combine(&mut out, through_a, Add, through_b)
+            for (operand, slope) in slopes(self, f) {
+                let through = combine(self, slope, Chain, rates[operand]);
+                rates[f] = combine(self, rates[f], Add, through);
             }
-        };
-        slopes.push(slope);
+        }
+        rates[term]
     }
-    out.finish(slopes[steps.len() - 1])
+
+    /// The derivative of `term` by one variable.
+    pub fn derivative(&mut self, term: Term, variable: usize) -> Term {
+        self.along(term, |which| Step::number(f64::from(which == variable)))
+    }
+
+    /// The derivatives of `term` by each of so many `variables`. It goes through the steps backwards,
+    /// finding how much each one matters to the result, so all cost little more than one.
+    pub fn gradient(&mut self, term: Term, variables: usize) -> Vec<Term> {
+        let zero = self.number(0.0);
+        let (mut by_step, mut by_variable) = (vec![zero; term + 1], vec![zero; variables]);
+        by_step[term] = self.number(1.0);
+        for f in self.needed_by(&[term]).into_iter().rev() {
+            if let Step::Variable(which) = self.step(f) {
+                by_variable[which] = by_step[f];
+            }
+            for (operand, slope) in slopes(self, f) {
+                let through = combine(self, slope, Chain, by_step[f]);
+                by_step[operand] = combine(self, by_step[operand], Add, through);
+            }
+        }
+        by_variable
+    }
+}
+
+/// Each operand a of the step f, with ∂f/∂a.
+fn slopes(out: &mut Algebra, f: Term) -> Vec<(Term, Term)> {
+    match out.step(f) {
+        Step::Number(_) | Step::Variable(_) => Vec::new(),
+        Step::Unary(function, a) => vec![(a, unary_slope(out, function, f, a))],
+        Step::Binary(operator, a, b) => {
+            let (by_a, by_b) = binary_slopes(out, operator, f, a, b);
+            vec![(a, by_a), (b, by_b)]
+        }
+    }
 }
 
 /// `a operator b`, without the terms that are zero. Dropping them is more than a saving: the
 /// slope of u² holds the term u² ln(u) · 0, which would be NaN for u ≤ 0.
-fn combine(out: &mut Builder, a: usize, operator: Operator, b: usize) -> usize {
+fn combine(out: &mut Algebra, a: usize, operator: Operator, b: usize) -> usize {
     match (out.value(a), operator, out.value(b)) {
+        (Some(_), Chain, _) | (_, Chain, Some(_)) => combine(out, a, Multiply, b),
         (Some(0.0), Multiply, _) | (_, Multiply, Some(0.0)) => out.number(0.0),
         (_, Power, Some(0.0)) => out.number(1.0),
         (Some(0.0), Add, _) | (Some(1.0), Multiply, _) => b,
         (_, Add, Some(0.0)) | (_, Multiply | Power, Some(1.0)) => a,
+        (_, Add, _) => match out.step(b) {
+            Step::Binary(Multiply, sign, c) if out.value(sign) == Some(-1.0) => {
+                out.push(Step::Binary(Subtract, a, c))
+            }
+            _ => out.push(Step::Binary(Add, a, b)),
+        },
         _ => out.push(Step::Binary(operator, a, b)),
     }
 }
 
 /// df/da for f = function(a).
-fn unary_slope(out: &mut Builder, function: Function, f: usize, a: usize) -> usize {
+fn unary_slope(out: &mut Algebra, function: Function, f: usize, a: usize) -> usize {
     // k xⁿ
-    let power = |out: &mut Builder, k: f64, x: usize, n: f64| {
-        let (k, n) = (out.number(k), out.number(n));
-        let raised = combine(out, x, Power, n);
-        combine(out, k, Multiply, raised)
+    let power = |out: &mut Algebra, k: f64, x: usize, n: f64| {
+        let (k, size) = (out.number(k), out.number(n.abs()));
+        let raised = combine(out, x, Power, size);
+        combine(out, k, if n < 0.0 { Divide } else { Multiply }, raised)
     };
     // 1 + k x²
-    let one_plus = |out: &mut Builder, k: f64, x: usize| {
+    let one_plus = |out: &mut Algebra, k: f64, x: usize| {
         let (one, square) = (out.number(1.0), power(out, k, x, 2.0));
         combine(out, one, Add, square)
     };
@@ -84,7 +115,7 @@ fn unary_slope(out: &mut Builder, function: Function, f: usize, a: usize) -> usi
 
 /// (∂f/∂a, ∂f/∂b) for f = a operator b.
 fn binary_slopes(
-    out: &mut Builder,
+    out: &mut Algebra,
     operator: Operator,
     f: usize,
     a: usize,
@@ -94,7 +125,7 @@ fn binary_slopes(
     match operator {
         Add => (one, one),
         Subtract => (one, out.number(-1.0)),
-        Multiply => (b, a),
+        Multiply | Chain => (b, a),
         // 1/b and −f/b
         Divide => {
             let minus_f = out.push(Step::Unary(Negate, f));
@@ -111,8 +142,9 @@ fn binary_slopes(
         Atan2 => {
             let (aa, bb) = (combine(out, a, Multiply, a), combine(out, b, Multiply, b));
             let rr = combine(out, aa, Add, bb);
-            let minus_a = out.push(Step::Unary(Negate, a));
-            (combine(out, b, Divide, rr), combine(out, minus_a, Divide, rr))
+            let (minus_a, per_rr) =
+                (out.push(Step::Unary(Negate, a)), combine(out, one, Divide, rr));
+            (combine(out, b, Chain, per_rr), combine(out, minus_a, Chain, per_rr))
         }
         // ½ ± ½ sign(a − b)
         Min | Max => {

@@ -9,71 +9,65 @@
 mod derivative;
 mod parse;
 mod steps;
+mod tape;
 
-use super::limits::FORMULA_STEPS;
+pub(crate) use parse::{meaning_of, names_in};
+pub(crate) use steps::{Algebra, Step, Term};
+pub(crate) use tape::Tape;
+
 use super::text::excerpt;
 use crate::{Error, Result};
-use steps::Step;
 
 /// A function of some named variables.
 #[derive(Clone, Debug)]
 pub struct Formula {
-    /// Never empty. The last step is the result.
-    steps: Vec<Step>,
+    algebra: Algebra,
+    term: Term,
+    variables: usize,
+    tape: Tape,
 }
 
 impl Formula {
     /// Reads `text`, in which the names in `variables` may appear.
     pub fn parse(text: &str, variables: &[&str]) -> Result<Formula> {
-        Ok(Self { steps: parse::parse(text, variables)? })
+        let mut algebra = Algebra::default();
+        let which = |name: &str| variables.iter().position(|&variable| variable == name);
+        let term =
+            algebra.parse(text, variables, &mut |name| Ok(which(name).map(Step::Variable)))?;
+        Self::new(algebra, term, variables.len())
+    }
+
+    fn new(algebra: Algebra, term: Term, variables: usize) -> Result<Self> {
+        Ok(Self { tape: Tape::new(&algebra, variables, &[term])?, algebra, term, variables })
     }
 
     /// The value for `values`, given in the order of the variables. Outside the formula's domain
     /// it is not finite, so the caller checks it.
     pub fn eval(&self, values: &[f64]) -> f64 {
-        // The results live on the stack. A short formula should not pay to clear a long array.
-        match self.steps.len() {
-            0..=16 => self.eval_in::<16>(values),
-            17..=128 => self.eval_in::<128>(values),
-            129..=1024 => self.eval_in::<1024>(values),
-            _ => self.eval_in::<FORMULA_STEPS>(values),
-        }
-    }
-
-    #[inline(never)]
-    fn eval_in<const ROOM: usize>(&self, values: &[f64]) -> f64 {
-        let mut results = [0.0; ROOM];
-        let mut last = 0.0;
-        for (index, step) in self.steps.iter().enumerate() {
-            last = match *step {
-                Step::Number(bits) => f64::from_bits(bits),
-                Step::Variable(which) => values.get(which).copied().unwrap_or(f64::NAN),
-                Step::Unary(function, a) => function.apply(results[a]),
-                Step::Binary(operator, a, b) => operator.apply(results[a], results[b]),
-            };
-            results[index] = last;
-        }
-        last
+        let given = values.iter().chain(std::iter::repeat(&f64::NAN));
+        let fill =
+            |all: &mut [f64]| all.iter_mut().zip(given).for_each(|(one, value)| *one = *value);
+        self.tape.run(fill, |_, outputs| outputs[0])
     }
 
     /// The exact derivative with respect to the variable of that index.
     ///
     /// At the corner of `abs`, `min` or `max` it is the mean of the two slopes.
     pub fn derivative(&self, variable: usize) -> Result<Formula> {
-        let steps = derivative::differentiate(&self.steps, variable);
-        if steps.len() > FORMULA_STEPS {
-            return Err(Error::new(
-                format!("the formula's derivative passes the limit of {FORMULA_STEPS} operations"),
-                "simplify the formula, or give the shape as points",
-            ));
-        }
-        Ok(Self { steps })
+        let mut algebra = self.algebra.clone();
+        let term = algebra.derivative(self.term, variable);
+        Self::new(algebra, term, self.variables)
     }
 }
 
 /// The value of a formula with no variables, such as `2*pi` or `1/60`. It is always finite.
 pub fn constant(text: &str) -> Result<f64> {
-    let value = Formula::parse(text, &[])?.eval(&[]);
+    value(text, &[], &[])
+}
+
+/// The same, where these `names` have these `values`.
+pub(crate) fn value(text: &str, names: &[&str], values: &[f64]) -> Result<f64> {
+    let value = Formula::parse(text, names)?.eval(values);
     if value.is_finite() {
         return Ok(value);
     }

@@ -5,11 +5,12 @@
 //! product = signed { ("*" | "/") signed }
 //! signed  = ("+" | "-") signed | atom [ "^" signed ]
 //! atom    = number | name | name "(" sum [ "," sum ] ")" | "(" sum ")"
+//! name    = word | word [ "[" place "]" ] "." word
 //! ```
 
 use super::steps::Function::{self, *};
 use super::steps::Operator::{self, *};
-use super::steps::{Builder, Step};
+use super::steps::{Algebra, Step, Term};
 use crate::input::limits::{FORMULA_DEPTH, FORMULA_LENGTH};
 use crate::input::text::{excerpt, is_dash, nearest};
 use crate::{Error, Result};
@@ -28,7 +29,35 @@ const OF_ONE: [(&str, Function); 23] = [
 const OF_TWO: [(&str, Operator); 4] =
     [("atan2", Atan2), ("min", Min), ("max", Max), ("pow", Power)];
 
-pub fn parse(text: &str, variables: &[&str]) -> Result<Vec<Step>> {
+/// What a formula itself means by `name`, if anything.
+pub fn meaning_of(name: &str) -> Option<&'static str> {
+    let is_function =
+        OF_ONE.iter().any(|one| one.0 == name) || OF_TWO.iter().any(|one| one.0 == name);
+    let is_constant = CONSTANTS.iter().any(|one| one.0 == name);
+    is_function.then_some("a function").or(is_constant.then_some("a constant"))
+}
+
+/// The names in `text`.
+pub fn names_in(mut text: &str) -> impl Iterator<Item = &str> {
+    let tokens = std::iter::from_fn(move || {
+        let token = first_token(text);
+        text = &text.trim_start()[token.len()..];
+        Some(token).filter(|token| !token.is_empty())
+    });
+    tokens.filter(|token| starts_name(token))
+}
+
+/// Gives the step that a name stands for, or `None` if it is not one of the caller's own.
+pub type Meaning<'a> = &'a mut dyn FnMut(&str) -> Result<Option<Step>>;
+
+impl Algebra {
+    /// Adds the formula `text`. Messages offer the `known` names.
+    pub fn parse(&mut self, text: &str, known: &[&str], meaning: Meaning) -> Result<Term> {
+        parse(self, text, known, meaning)
+    }
+}
+
+fn parse(out: &mut Algebra, text: &str, variables: &[&str], meaning: Meaning) -> Result<Term> {
     if text.chars().count() > FORMULA_LENGTH {
         return Err(Error::new(
             format!("the formula is longer than the limit of {FORMULA_LENGTH} characters"),
@@ -38,11 +67,10 @@ pub fn parse(text: &str, variables: &[&str]) -> Result<Vec<Step>> {
     // Each of these has one meaning, so a formula pasted from a handout is read as it stands.
     let plain = text.replace("**", "^").replace(['×', '·', '⋅'], "*").replace('÷', "/");
     let plain = plain.replace(is_dash, "-").replace('²', "^2").replace('³', "^3");
-    let mut parser =
-        Parser { rest: &plain, last: "", variables, out: Builder::default(), depth: 0 };
+    let mut parser = Parser { rest: &plain, last: "", variables, meaning, out, depth: 0 };
     let result = parser.sum().and_then(|result| parser.expect("").map(|()| result));
     match result {
-        Ok(result) => Ok(parser.out.finish(result)),
+        Ok(result) => Ok(result),
         Err(fault) if text.trim().is_empty() => Err(Error::new("the formula is empty", fault.fix)),
         Err(fault) => {
             Err(Error::new(format!("in `{}`, {}", excerpt(text), fault.cause), fault.fix))
@@ -55,7 +83,8 @@ struct Parser<'a> {
     /// The token before `rest`.
     last: &'a str,
     variables: &'a [&'a str],
-    out: Builder,
+    meaning: Meaning<'a>,
+    out: &'a mut Algebra,
     depth: usize,
 }
 
@@ -71,27 +100,42 @@ fn find<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
     table.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, value)| value)
 }
 
-impl<'a> Parser<'a> {
-    /// The next number, name or symbol. It is empty at the end.
-    fn peek(&self) -> &'a str {
-        let text = self.rest.trim_start();
-        let run = |from: usize, within: fn(char) -> bool| {
-            text[from..].find(|c| !within(c)).map_or(text.len(), |length| from + length)
-        };
-        let end = if starts_number(text) {
-            let mantissa = run(0, |c| c.is_ascii_digit() || c == '.');
-            match text.as_bytes()[mantissa..] {
-                [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => {
-                    run(mantissa + 2, |c| c.is_ascii_digit())
-                }
-                _ => mantissa,
+/// The first number, name or symbol of `text`. It is empty at the end.
+fn first_token(text: &str) -> &str {
+    let text = text.trim_start();
+    let run = |from: usize, within: fn(char) -> bool| {
+        text[from..].find(|c| !within(c)).map_or(text.len(), |length| from + length)
+    };
+    let end = if starts_number(text) {
+        let mantissa = run(0, |c| c.is_ascii_digit() || c == '.');
+        match text.as_bytes()[mantissa..] {
+            [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => {
+                run(mantissa + 2, |c| c.is_ascii_digit())
             }
-        } else if starts_name(text) {
-            run(0, |c| c.is_alphanumeric() || c == '_')
-        } else {
-            text.chars().next().map_or(0, char::len_utf8)
+            _ => mantissa,
+        }
+    } else if starts_name(text) {
+        // A part of a particle, such as a.x or cloth[3,4].vz, is one name.
+        let in_word = |c: char| c.is_alphanumeric() && !"²³".contains(c) || c == '_';
+        let word = run(0, in_word);
+        let whose = match text[word..].starts_with('[') {
+            true => run(word, |c| c.is_ascii_digit() || "[], ".contains(c)),
+            false => word,
         };
-        &text[..end]
+        if text[whose..].strip_prefix('.').is_some_and(starts_name) {
+            run(whose + 1, in_word)
+        } else {
+            word
+        }
+    } else {
+        text.chars().next().map_or(0, char::len_utf8)
+    };
+    &text[..end]
+}
+
+impl<'a> Parser<'a> {
+    fn peek(&self) -> &'a str {
+        first_token(self.rest)
     }
 
     fn take(&mut self) -> &'a str {
@@ -171,8 +215,8 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self, name: &str) -> Result<usize> {
-        if let Some(which) = self.variables.iter().position(|&variable| variable == name) {
-            return Ok(self.out.push(Step::Variable(which)));
+        if let Some(step) = (self.meaning)(name)? {
+            return Ok(self.out.push(step));
         }
         if let Some(value) = find(&CONSTANTS, name) {
             return Ok(self.out.number(value));
@@ -213,6 +257,9 @@ impl<'a> Parser<'a> {
             (Some(right), _) => format!("did you mean `{right}`?"),
             (None, _) if called => format!("the functions are {}", candidates.join(", ")),
             (None, []) => "write a number without units, or a formula such as 2*pi".to_owned(),
+            (None, _) if !self.variables.iter().any(|one| ["t", "u", "x"].contains(one)) => {
+                "write a number without units, or give the name a value under [parameters]".into()
+            }
             (None, variables) => format!("write the formula in {}", variables.join(", ")),
         };
         Error::new(format!("the name `{}` is unknown", excerpt(name)), fix)
@@ -222,6 +269,7 @@ impl<'a> Parser<'a> {
     fn expect(&mut self, wanted: &str) -> Result<()> {
         let (last, found) = (self.last, self.take());
         let is_value = self.variables.contains(&found)
+            || starts_name(found) && found.contains('.')
             || find(&CONSTANTS, found).is_some()
             || find(&OF_ONE, found).is_some()
             || find(&OF_TWO, found).is_some();
@@ -246,7 +294,7 @@ impl<'a> Parser<'a> {
 
 fn misplaced(token: &str) -> Error {
     let fix = match token {
-        "=" => "write only the right-hand side",
+        "=" | "<" | ">" => "write a formula with no = in it; for a constraint a = b, write a - b",
         "|" => "write an absolute value as abs(u)",
         "√" => "write a root as sqrt(u)",
         "[" | "]" | "{" | "}" => "use round brackets",

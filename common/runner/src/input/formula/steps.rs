@@ -2,14 +2,23 @@
 
 use std::collections::HashMap;
 
-/// One operation. Its operands are the indices of earlier steps.
+/// The result of a step, by that step's place in its [`Algebra`].
+pub type Term = usize;
+
+/// One operation. Its operands are earlier steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
     /// The bits of an `f64`, so that steps can be hashed.
     Number(u64),
     Variable(usize),
-    Unary(Function, usize),
-    Binary(Operator, usize, usize),
+    Unary(Function, Term),
+    Binary(Operator, Term, Term),
+}
+
+impl Step {
+    pub fn number(value: f64) -> Self {
+        Self::Number(value.to_bits())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +84,9 @@ pub enum Operator {
     Atan2,
     Min,
     Max,
+    /// The product of two slopes in the chain rule, in which 0 × ∞ is 0. So √(x² + y²) has no slope
+    /// at the origin, as a spring with its ends together has no force.
+    Chain,
 }
 
 impl Operator {
@@ -92,18 +104,20 @@ impl Operator {
             Self::Min | Self::Max if a.is_nan() || b.is_nan() => f64::NAN,
             Self::Min => a.min(b),
             Self::Max => a.max(b),
+            Self::Chain if (a * b).is_nan() && (a == 0.0 || b == 0.0) => 0.0,
+            Self::Chain => a * b,
         }
     }
 }
 
 /// A list of steps being built. Each distinct step is held once, and constants are worked out.
-#[derive(Default)]
-pub struct Builder {
+#[derive(Clone, Debug, Default)]
+pub struct Algebra {
     steps: Vec<Step>,
     known: HashMap<Step, usize>,
 }
 
-impl Builder {
+impl Algebra {
     /// Adds a step and returns its index.
     pub fn push(&mut self, step: Step) -> usize {
         let value = match step {
@@ -113,7 +127,7 @@ impl Builder {
             }
             _ => None,
         };
-        let step = value.map_or(step, |value| Step::Number(value.to_bits()));
+        let step = value.map_or(step, Step::number);
         *self.known.entry(step).or_insert_with(|| {
             self.steps.push(step);
             self.steps.len() - 1
@@ -121,7 +135,7 @@ impl Builder {
     }
 
     pub fn number(&mut self, value: f64) -> usize {
-        self.push(Step::Number(value.to_bits()))
+        self.push(Step::number(value))
     }
 
     /// The value of a step, if it is a constant.
@@ -132,27 +146,23 @@ impl Builder {
         }
     }
 
-    /// Only the steps that `result` needs, with `result` last.
-    pub fn finish(self, result: usize) -> Vec<Step> {
-        let mut needed = vec![false; result + 1];
-        needed[result] = true;
-        for index in (0..=result).rev() {
-            match self.steps[index] {
-                Step::Unary(_, a) if needed[index] => needed[a] = true,
-                Step::Binary(_, a, b) if needed[index] => (needed[a], needed[b]) = (true, true),
+    pub fn step(&self, term: Term) -> Step {
+        self.steps[term]
+    }
+
+    /// The steps that lead to the `results`, in order.
+    pub fn needed_by(&self, results: &[Term]) -> Vec<Term> {
+        let mut is_needed = vec![false; self.steps.len()];
+        results.iter().for_each(|&result| is_needed[result] = true);
+        for (term, &step) in self.steps.iter().enumerate().rev() {
+            match step {
+                Step::Unary(_, a) if is_needed[term] => is_needed[a] = true,
+                Step::Binary(_, a, b) if is_needed[term] => {
+                    (is_needed[a], is_needed[b]) = (true, true)
+                }
                 _ => {}
             }
         }
-        let mut moved_to = vec![0; result + 1];
-        let mut kept = Vec::new();
-        for index in (0..=result).filter(|&index| needed[index]) {
-            moved_to[index] = kept.len();
-            kept.push(match self.steps[index] {
-                Step::Unary(function, a) => Step::Unary(function, moved_to[a]),
-                Step::Binary(operator, a, b) => Step::Binary(operator, moved_to[a], moved_to[b]),
-                step => step,
-            });
-        }
-        kept
+        (0..self.steps.len()).filter(|&term| is_needed[term]).collect()
     }
 }
