@@ -137,8 +137,8 @@ impl Simulation {
         // 3. Measure the energy, and book what flowed out and in.
         let must_snap = self.measure(flow);
 
-        // 4. Links that are strained too far snap.
-        if must_snap {
+        // 4. Links that are strained too far snap, as do those that a lab has torn.
+        if must_snap || !self.work.torn.is_empty() {
             self.snap_links();
         }
         if self.plan.surfaces || !self.ghosts.is_empty() {
@@ -400,8 +400,10 @@ impl Simulation {
 
     #[cold]
     fn snap_links(&mut self) {
+        let mut torn = std::mem::take(&mut self.work.torn);
         let System { cloth: Some(cloth), particles, .. } = &mut *self.system else { return };
-        cloth.snap(&particles.x);
+        torn.sort_unstable();
+        cloth.snap(&particles.x, &torn);
         self.reshaped();
         self.error_squared = self.system.squared_constraint_error();
     }

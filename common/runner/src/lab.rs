@@ -48,6 +48,12 @@ impl Lab {
         self
     }
 
+    /// Its own step, with the text of that file.
+    #[doc(hidden)]
+    pub fn own_step(&self) -> Option<(LabStep, &'static str)> {
+        self.step.map(|own| (own.step, own.source))
+    }
+
     /// Has `extend` add forces or constraints of your own to the system of every scene.
     #[must_use]
     pub const fn extended(mut self, extend: fn(&Scene, &mut System)) -> Self {

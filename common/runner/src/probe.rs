@@ -108,7 +108,14 @@ pub(crate) fn of(scene: &Scene, names: &Names) -> Result<Vec<Probe>> {
 
 /// Goes on with the formulas of the `fresh` probes, as after a change of a parameter.
 pub(crate) fn retune(all: &mut [Probe], fresh: Vec<Probe>) {
-    all.iter_mut().zip(fresh).for_each(|(probe, fresh)| probe.formula = fresh.formula);
+    for (probe, fresh) in all.iter_mut().zip(fresh) {
+        probe.formula = fresh.formula;
+        // Dots at two periods would be no section of either.
+        if probe.period != fresh.period {
+            (probe.period, probe.section, probe.across) = (fresh.period, Vec::new(), Vec::new());
+            probe.after[0] = probe.after[0].max(probe.before[0]);
+        }
+    }
 }
 
 /// Works out each probe at `state`.

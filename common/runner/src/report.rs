@@ -59,7 +59,7 @@ pub fn write_json(out: &mut dyn Write, run: &Run) -> io::Result<()> {
         "unconverged": troubles.failed_solves(),
         "warnings": warnings,
         "rods": reactions.tension.iter().map(|tension| json!({ "tension": tension })).collect::<Json>(),
-        "constraints": constraints(run).map(|one| json!({ "lambda": one.lambda(&reactions) })).collect::<Json>(),
+        "constraints": constraints(run).map(|one| json!({ "lambda": one.lambda(run.system().state(run.time()), &reactions) })).collect::<Json>(),
         "probes": by_probe(run, |probe| Some(probe.value.into())),
         "amplitudes": by_probe(run, |probe| Some(probe.amplitude().into())),
         "sections": by_probe(run, |probe| probe.period.map(|_| json!(probe.section))),
@@ -223,7 +223,11 @@ pub fn summary(run: &Run) -> String {
         let names = std::iter::once("tension at end").chain(std::iter::repeat(""));
         rows.extend(names.zip(tensions(run, &reactions.tension)));
         let lambda = |one: Written| {
-            format!("{} N for {}", short(one.lambda(&reactions)), printable(&excerpt(&one.name())))
+            format!(
+                "{} N for {}",
+                short(one.lambda(run.system().state(run.time()), &reactions)),
+                printable(&excerpt(&one.name()))
+            )
         };
         let names = std::iter::once("λ at end").chain(std::iter::repeat(""));
         rows.extend(names.zip(constraints(run).take(MOST_LISTED).map(lambda)));

@@ -57,8 +57,11 @@ impl Run {
             let fix = "add a [[particle]], a [[bead]] on a [wire], or a [cloth]";
             return Err(Error::new("the scene has nothing in it", fix).in_file(scene.name()));
         }
+        if scene.has_formulas() {
+            undefined::check(&system, system.state(0.0))?;
+        }
         let warnings = scene.check_start(&system, &names)?;
-        let events = scene.events(&names, system.particles.len())?;
+        let events = scene.events(&names, &system)?;
         let [low, high] = system.bounds();
         let mut run = Self {
             size: if low == high { 1.0 } else { (high - low).norm() },
@@ -236,11 +239,8 @@ impl Run {
 
     fn perform(&mut self, action: &Action) -> Result<()> {
         let (simulation, names) = (&mut self.simulation, &self.names);
+        action.check(simulation.system(), names)?;
         match action {
-            Action::Grab(name, _) if simulation.system().is_driven(names.find(name)?) => {
-                let cause = format!("\"{name}\" follows its path, so the mouse cannot move it");
-                return Err(Error::new(cause, "unpin it first, or change its path"));
-            }
             Action::Grab(name, target) => simulation.grab(names.find(name)?, *target),
             Action::Target(target) => simulation.move_mouse(*target),
             Action::Release => simulation.release(),

@@ -23,8 +23,8 @@ pub(crate) struct Room {
 }
 
 impl Room {
-    /// `beside` are the places of the scene's variants.
-    pub fn of(run: &Run, beside: &[Vec3]) -> Self {
+    /// `beside` are the places of the scene's `variants`.
+    pub fn of(run: &Run, variants: &[&Run], beside: &[Vec3]) -> Self {
         let system = run.system();
         let some = |x: &[Vec3]| {
             let sample = x.iter().step_by(x.len() / 400 * 2 + 1).copied();
@@ -44,28 +44,33 @@ impl Room {
         // A glimpse ahead shows where things will swing or fall. What falls for ever is let go.
         let [low, high] = bounds(&points);
         let (centre, size) = ((low + high) / 2.0, (high - low).norm().max(0.5));
-        let (mut ahead, method) = (run.clone(), run.simulation().method());
-        let slow = if method.integrator.is_implicit() { 60 } else { 1 };
-        let cost = slow
-            * (system.particles.len() + system.springs.len() / 4 + 10)
-            * method.substeps
-            * method.iterations;
-        let (mut next_look, mut force) = (0.0, 0.0);
-        let reach = if system.obstacles.is_empty() { 0.0 } else { 10.0 };
-        for _ in 0..1_500_000 / cost {
-            let sane = |run: &Run| run.accounts().error().abs() < run.accounts().scale();
-            if ahead.step().is_err() || ahead.time() > 5.0 || !sane(&ahead) {
-                break;
-            }
-            if ahead.time() >= next_look {
-                next_look += 0.04;
-                let x = &ahead.system().particles.x;
-                points.extend(
-                    some(x).into_iter().filter(|x| (x - centre).norm() < (4.0 * size).max(reach)),
-                );
-                let moving = wires.iter().filter(|wire| wire.moves());
-                points.extend(moving.flat_map(|wire| outline(wire, 16, ahead.time())));
-                force = pushes(&ahead).iter().map(|push| push.1.norm()).fold(force, f64::max);
+        let (mut force, is_small) = (0.0, system.particles.len() <= 10);
+        for run in [run].into_iter().chain(variants.iter().copied().filter(|_| is_small)) {
+            let (mut ahead, method) = (run.clone(), run.simulation().method());
+            let slow = if method.integrator.is_implicit() { 60 } else { 1 };
+            let cost = slow
+                * (system.particles.len() + system.springs.len() / 4 + 10)
+                * method.substeps
+                * method.iterations;
+            let mut next_look = 0.0;
+            let reach = if system.obstacles.is_empty() { 0.0 } else { 10.0 };
+            for _ in 0..1_500_000 / cost {
+                let sane = |run: &Run| run.accounts().error().abs() < run.accounts().scale();
+                if ahead.step().is_err() || ahead.time() > 5.0 || !sane(&ahead) {
+                    break;
+                }
+                if ahead.time() >= next_look {
+                    next_look += 0.04;
+                    let x = &ahead.system().particles.x;
+                    points.extend(
+                        some(x)
+                            .into_iter()
+                            .filter(|x| (x - centre).norm() < (4.0 * size).max(reach)),
+                    );
+                    let moving = wires.iter().filter(|wire| wire.moves());
+                    points.extend(moving.flat_map(|wire| outline(wire, 16, ahead.time())));
+                    force = pushes(&ahead).iter().map(|push| push.1.norm()).fold(force, f64::max);
+                }
             }
         }
         // A formula may take a scene that starts flat out of its plane.

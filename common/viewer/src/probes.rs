@@ -139,7 +139,7 @@ impl Probes {
             let written = run.scene().written_constraints(system);
             let its =
                 written.iter().filter(|one| one.constraint.particles().contains(&self.watched));
-            lambda.extend(its.map(|one| one.lambda(&reactions)));
+            lambda.extend(its.map(|one| one.lambda(system.state(time), &reactions)));
             record(&mut self.lambda, &lambda);
         }
         self.phase.drain(..(self.phase.len() + 1).saturating_sub(PHASE));

@@ -269,7 +269,9 @@ impl Stage {
         let places = self.session.lanes.iter().map(|lane| lane.beside);
         let beside: Vec<Vec3> = places.filter(|at| *at != Vec3::zeros()).collect();
         if !self.run().diverged() {
-            self.room = Room::of(self.run(), &beside);
+            let count = self.run().scene().items(key::variant::SECTION).len().min(4);
+            let variants = self.session.lanes[1..].iter().take(count).map(|lane| &lane.run);
+            self.room = Room::of(self.run(), &Vec::from_iter(variants), &beside);
         }
     }
 }

@@ -30,7 +30,12 @@ fn of_one<'a>(constraint: &'a dyn Constraint, run: &'a Run) -> Option<impl Fn(Ve
     Some(move |x: Vec3| {
         let mut q = [x; MAX_PARTICLES];
         (0..named.len()).filter(|&k| k != free).for_each(|k| q[k] = particles.x[named[k]]);
-        constraint.evaluate_at(0, run.time(), &q[..named.len()], &mut q.clone()[..named.len()])[0]
+        constraint.evaluate_at(
+            0,
+            run.time(),
+            &q[..named.len()],
+            &mut [x; MAX_PARTICLES][..named.len()],
+        )[0]
     })
 }
 

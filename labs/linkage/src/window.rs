@@ -69,7 +69,7 @@ impl Tools for LinkageTools {
             format!("{:.4}.{}", run.names().name(i), ["x", "y", "z"][axis])
         };
         let mut names = row_names(run, system);
-        names.resize(lines, "  slack".into());
+        names.resize(lines, "  (not pushing)".into());
         let numbered: Vec<String> = (1..=rows).map(|k| k.to_string()).collect();
 
         let headings: Vec<String> = columns.iter().map(heading).collect();

@@ -179,3 +179,27 @@ fn a_field_leaves_out_a_pin_until_it_is_freed() {
         event = [{ time = 1.5, unpin = 'a' }]\nrun.duration = 2.5";
     assert_near(place(&run(text, ""), "a").x, 1.0, 1e-9);
 }
+
+#[test]
+fn the_mass_of_a_driven_particle_does_not_change_what_it_drives() {
+    for method in methods() {
+        let [heavy, light] = ["1", "1e-6"].map(|m| {
+            run(SHAKEN, &format!("run.duration=0.5 run.dt=2e-4 particle.p.mass={m} {method}"))
+        });
+        assert!((place(&heavy, "a") - place(&light, "a")).norm() < 1e-4, "{method}");
+    }
+}
+
+#[test]
+fn a_winch_reports_its_tension_however_short_the_rope_has_become() {
+    for (sign, one_sided) in [(-1.0, false), (1.0, true)] {
+        let text = format!(
+            "particle = [{{ name = 'a', position = [0, 0, -1], velocity = [0, 0, 0.5] }}]
+            constraint = [{{ equation = '{sign}*((1 - t/2)^2 - a.z^2)', one_sided = {one_sided} }}]"
+        );
+        let run = run(&text, "run.duration=1");
+        let (system, reactions) = (run.system(), run.simulation().reactions());
+        let rope = &run.scene().written_constraints(system)[0];
+        assert_near(rope.lambda(system.state(1.0), &reactions), sign * 9.81, 0.01);
+    }
+}

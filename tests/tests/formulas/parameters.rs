@@ -86,3 +86,39 @@ fn several_wires_are_set_by_name_or_all_together_and_saved() {
         );
     }
 }
+
+#[test]
+fn an_event_is_judged_at_its_own_time() {
+    let text = "parameters.t0 = -1\nparticle = [{ name = 'a' }]\nforce = [{ x = 'sqrt(t - t0)' }]
+        event = [{ time = 0.5, set.parameters.t0 = 0.4 }]\nrun.duration = 1";
+    let impulse = [1.5_f64, 1.0, 0.6, 0.1].map(|t| t.powf(1.5) / 1.5);
+    let speed = impulse[0] - impulse[1] + impulse[2] - impulse[3];
+    assert_near(run(text, "").system().particles.v[0].x, speed, 1e-8);
+    let error = Run::new(&scene(&text.replace("0.4", "0.6"), "")).unwrap().finish().unwrap_err();
+    assert!(error.cause.contains("t = 0.5 s") && error.line.unwrap().0 == 3);
+}
+
+#[test]
+fn a_section_begins_again_at_a_new_period() {
+    let text = "parameters.T = 0.3\nparticle = [{ name = 'a' }]\nrun.duration = 1
+        probe = [{ name = 'p', value = 't', period = 'T' }]
+        event = [{ time = 0.65, set.parameters.T = 0.125 }]";
+    let run = run(text, "");
+    assert_eq!(
+        Vec::from_iter(run.probes()[0].section.iter().map(|dot| dot[0])),
+        [0.75, 0.875, 1.0]
+    );
+}
+
+#[test]
+fn a_lossless_study_keeps_the_force_that_holds_an_orbit() {
+    let desk = tempfile::tempdir().unwrap();
+    let text = "particle = [{ name = 'a', position = [1, 0, 0], velocity = [0, 1, 0] }]
+        force = [{ x = '-x', y = '-y' }, { x = '-vx', dissipates = true }, { z = 'sin(t)' }]";
+    std::fs::write(desk.path().join("orbit.toml"), text).unwrap();
+    let mut sweep = constraint_labs_tests::lab("springs");
+    sweep.current_dir(desk.path()).args("sweep orbit.toml --lossless --dt 0.1".split(' '));
+    let output = sweep.output().unwrap();
+    let said = constraint_labs_tests::stdout(&output) + &constraint_labs_tests::stderr(&output);
+    assert!(said.contains("force.1.x") && said.contains("force.2.z") && !said.contains("force.0"));
+}

@@ -227,9 +227,9 @@ fn dome() {
     let heights = |run: &Run| [place(run, "a").z, place(run, "b").z];
     let first = heights(&run);
     let all = watch(&mut run, 2.0, |run| (heights(run), run.simulation().reactions().one_sided));
-    for k in 0..2 {
+    for (k, first) in first.into_iter().enumerate() {
         let leaves = all.iter().position(|one| one.1[k] == 0.0).unwrap();
-        assert_near(all[leaves].0[k], 2.0 / 3.0 * first[k], 3e-3);
+        assert_near(all[leaves].0[k], 2.0 / 3.0 * first, 3e-3);
         assert!(all[..leaves].is_sorted_by(|a, b| a.1[k] + 1e-6 > b.1[k]));
     }
 }

@@ -47,10 +47,10 @@ fn pixels_of(png: &[u8]) -> Vec<Rgb> {
     bytes.as_chunks().0.to_vec()
 }
 
-/// The mean column of the orange pixels.
+/// The mean column of the orange pixels, below the corner where the x axis has that colour too.
 fn across(pixels: &[Rgb], width: usize) -> f64 {
     let columns: Vec<usize> =
-        (0..pixels.len()).filter(|&i| orange(pixels[i])).map(|i| i % width).collect();
+        (100 * width..pixels.len()).filter(|&i| orange(pixels[i])).map(|i| i % width).collect();
     columns.iter().sum::<usize>() as f64 / columns.len() as f64
 }
 

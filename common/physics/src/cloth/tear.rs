@@ -20,11 +20,14 @@ impl Cloth {
         self.active_groups().any(|group| group.links.iter().any(|link| link.strain(x) > limit))
     }
 
-    /// Removes the links that are.
-    pub(crate) fn snap(&mut self, x: &[Vec3]) {
+    /// Removes the links that are, and those whose ends are in the sorted list `torn`.
+    pub(crate) fn snap(&mut self, x: &[Vec3], torn: &[[usize; 2]]) {
         let limit = self.snap_strain.unwrap_or(f64::INFINITY);
         let acts = Kind::ALL.map(|kind| self.active_groups().any(|group| group.kind == kind));
-        self.remove(|kind, link| acts[kind as usize] && link.strain(x) > limit);
+        self.remove(|kind, link| {
+            acts[kind as usize]
+                && (link.strain(x) > limit || torn.binary_search(&link.ends()).is_ok())
+        });
     }
 
     /// Removes the `doomed` links, and then whatever would bridge the gap that they leave.

@@ -17,7 +17,7 @@ pub(super) struct Linear {
 }
 
 impl Linear {
-    /// Takes `best` from u = v to u = v + Δv.
+    /// Takes `best` from u = v to u = v + Δv. A driven particle comes with its Δv.
     pub fn solve<'a>(
         &'a mut self,
         newton: &mut Newton,
@@ -31,12 +31,12 @@ impl Linear {
             add_scaled(start, -back * h, v);
         }
         equation.x = &self.behind;
-        equation.linearise(v, None);
+        equation.linearise(&best.u, None);
         equation.evaluate(best);
 
         // The right-hand side. K v is how the forces change along v.
         equation.x = &self.nudged;
-        v.clone_into(&mut spare.u);
+        spare.u.clone_from(&best.u);
         equation.evaluate(spare);
         for (wanted, here) in spare.impulse.iter_mut().zip(&best.impulse) {
             *wanted = here + (*wanted - here) / share;

@@ -91,11 +91,9 @@ impl Implicit {
         // 1. Find u. Descent is safe from far away. Newton's method is exact, and needs no Φ, which
         //    the forces of constraints lack. Should it stray, descent's answer stands.
         v.clone_into(&mut best.u);
-        if !is_linear {
-            // A driven particle's u is known, and the matrix would be slow to find it.
-            system.drive(2, t + h, equation.stage);
-            system.driven_particles().for_each(|i| best.u[i] += h * equation.stage[i]);
-        }
+        // A driven particle's u is known, and the matrix would be slow to find it.
+        system.drive(2, t + h, equation.stage);
+        system.driven_particles().for_each(|i| best.u[i] += h * equation.stage[i]);
         let mut solved = if is_linear {
             linear.solve(newton, &mut equation, [best, spare])
         } else if constrained {

@@ -85,7 +85,7 @@ fn set_hook() {
         };
         // A panic inside nalgebra, say, is put down to the line of the lab that called it.
         let place = (at.file().replace('\\', "/"), at.line() as usize);
-        let caller = || line_in_backtrace().map(|line| (file.to_string(), line));
+        let caller = || line_in_backtrace(file).map(|line| (file.to_string(), line));
         let (file, line) = if place.0.ends_with(file) { place } else { caller().unwrap_or(place) };
         let cause =
             format!("this line panicked: {}", panic.payload_as_str().unwrap_or("no message"));
@@ -95,8 +95,10 @@ fn set_hook() {
 }
 
 /// The innermost line of a lab's `step.rs` on the stack. A release build does not know its lines.
-fn line_in_backtrace() -> Option<usize> {
+fn line_in_backtrace(file: &str) -> Option<usize> {
+    // A backtrace leaves out the present folder, which may be the lab's own.
+    let folder_and_name = file.rmatch_indices('/').nth(1).map_or(file, |(at, _)| &file[at + 1..]);
     let text = Backtrace::force_capture().to_string().replace('\\', "/");
-    let (_, after) = text.split_once("src/step.rs:")?;
+    let (_, after) = text.split_once(&format!("{folder_and_name}:"))?;
     after.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }

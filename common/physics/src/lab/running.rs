@@ -38,6 +38,12 @@ impl LabStep {
     pub const fn file(&self) -> &'static str {
         self.file
     }
+
+    /// The solvers and features that it is written for.
+    #[doc(hidden)]
+    pub const fn abilities(&self) -> &'static [(Solver, &'static [Feature])] {
+        self.abilities
+    }
 }
 
 /// All that is kept between its steps, so that `step.rs` need keep nothing.

@@ -185,6 +185,11 @@ impl Step<'_> {
         }
     }
 
+    /// Removes this link of the cloth once the whole step is over. The energy in it counts as lost.
+    pub fn tear(&mut self, link: &Link) {
+        self.engine.work.torn.push([link.a, link.b]);
+    }
+
     /// Sets `v` from how far each particle has moved, passes included, and books the work of the
     /// obstacles and the mouse. A surface with restitution gives its bounce here.
     pub fn update_velocities(&mut self, forces: fn(&Now, &mut Forces)) {

@@ -42,6 +42,8 @@ pub(crate) struct Workspace {
     pub remembers: bool,
     /// The residual of a Newton solve in this substep that did not converge.
     pub unconverged: Option<f64>,
+    /// The ends of the cloth's links that a lab has torn in this step.
+    pub torn: Vec<[usize; 2]>,
 }
 
 impl Workspace {

@@ -5,7 +5,7 @@ use super::key;
 use super::set::Held;
 use super::{Item, Names, Scene, Value};
 use crate::{Error, Result};
-use physics::{Code, Simulation, Vec3};
+use physics::{Code, Simulation, System, Vec3};
 
 /// An action at a simulated time. It fires at the step boundary nearest to that time.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,21 +76,45 @@ impl Event {
     }
 }
 
+impl Action {
+    /// Refuses what would tear a particle from its path, or a bead from its moving wire.
+    pub(crate) fn check(&self, system: &System, names: &Names) -> Result<()> {
+        let rides = |i| system.beads.iter().any(|bead| bead.particle() == i && bead.wire().moves());
+        match self {
+            Self::Grab(name, _) if system.is_driven(names.find(name)?) => {
+                let cause = format!("\"{name}\" follows its path, so the mouse cannot move it");
+                Err(Error::new(cause, "unpin it first, or change its path"))
+            }
+            Self::Pin(name) if rides(names.find(name)?) => {
+                let cause =
+                    format!("\"{name}\" is on a wire that moves, so no pin can hold it still");
+                Err(Error::new(cause, "grab it instead"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
 impl Scene {
     /// Its events in order of time, each checked against the scene as it will then be.
-    pub(crate) fn events(&self, names: &Names, particles: usize) -> Result<Vec<Event>> {
+    pub(crate) fn events(&self, names: &Names, start: &System) -> Result<Vec<Event>> {
         let time = |item: &Item| item.read(key::event::TIME);
         let mut items: Vec<&Item> = self.items(key::event::SECTION).iter().collect();
         items.sort_by(|a, b| time(a).total_cmp(&time(b)));
-        let (mut events, mut then) = (Vec::new(), self.clone());
+        let (mut events, mut then, mut has_pinned) = (Vec::new(), self.clone(), false);
         // Building the system finds the faults that lie between keys. For a long recording of a
         // large scene that would take too long, and they are found when the event fires.
         let entries: usize = self.sections.iter().map(|items| items.len()).sum();
         let segments = self.read(key::wire::SEGMENTS);
-        let size = particles + 10 * entries + segments + self.wire_points().len();
+        let size = start.particles.len() + 10 * entries + segments + self.wire_points().len();
         let mut builds_left = 1_000_000 / (size + 2000);
         for item in items {
             let action = self.action(item, names)?;
+            // After a pin has changed, this is left until the event fires.
+            if !has_pinned {
+                action.check(start, names).map_err(|error| item.blame("", error))?;
+            }
+            has_pinned |= matches!(action, Action::Pin(_) | Action::Unpin(_));
             if let Action::Set(changes) = &action {
                 let before = then.method();
                 then.change_live(changes, Some(item))

@@ -1,5 +1,6 @@
 //! From `[[force]]`, `[[potential]]`, `[[constraint]]`, `[[surface]]` and `path` to physics.
 
+use super::pitfalls::uses;
 use super::{Item, Names, Scene, key};
 use crate::Result;
 use crate::laws::constraint::Equation;
@@ -7,7 +8,7 @@ use crate::laws::force::{Field, Potential};
 use crate::laws::reader::Reader;
 use crate::laws::{TIME, undefined};
 use physics::contact::OneSided;
-use physics::{Constraint, MAX_PARTICLES, Path, Reactions, System};
+use physics::{Constraint, MAX_PARTICLES, Path, Reactions, Row, State, System};
 use std::sync::Arc;
 
 /// A `[[surface]]` or a `[[constraint]]`, as a system has it.
@@ -23,10 +24,14 @@ pub struct Written<'a> {
 }
 
 impl Written<'_> {
-    /// Its multiplier, N.
-    pub fn lambda(&self, reactions: &Reactions) -> f64 {
-        let all = if self.is_one_sided { &reactions.one_sided } else { &reactions.lambda };
-        all.get(self.place).copied().unwrap_or(0.0)
+    /// Its force, in N, on the particle that it pushes hardest: λ times the present slope of C.
+    pub fn lambda(&self, state: State, reactions: &Reactions) -> f64 {
+        if self.is_one_sided {
+            return reactions.one_sided.get(self.place).copied().unwrap_or(0.0);
+        }
+        let rows = Row::all_at(&**self.constraint, state.x, state.time);
+        let steepest = |row: Row| row.gradients().map(|(_, j)| j.norm()).fold(0.0, f64::max);
+        reactions.lambda.get(self.place).unwrap_or(&0.0) * rows.map(steepest).sum::<f64>()
     }
 
     /// Its name, or else its equation.
@@ -88,7 +93,7 @@ impl Scene {
                 system.constraints.push(Arc::new(equation));
             }
         }
-        if self.has_formulas() { undefined::check(system, system.state(0.0)) } else { Ok(()) }
+        Ok(())
     }
 
     fn equation(&self, item: &Item, names: &Names, system: &System) -> Result<Equation> {
@@ -163,10 +168,8 @@ impl Scene {
     /// Whether a step may have a formula to work out.
     pub(crate) fn has_formulas(&self) -> bool {
         let sections = [key::force::SECTION, key::potential::SECTION, key::probe::SECTION];
-        let uses_time = |wire: &Item| {
-            let texts = [key::wire::X, key::wire::Y, key::wire::Z].map(|axis| wire.read(axis));
-            texts.iter().any(|text| crate::input::formula::names_in(text).any(|name| name == "t"))
-        };
+        let axes = [key::wire::X, key::wire::Y, key::wire::Z];
+        let uses_time = |wire: &Item| axes.iter().any(|axis| uses(wire, axis.name, "t"));
         sections.iter().any(|section| !self.items(section).is_empty())
             || self.equations().next().is_some()
             || self.items(key::wire::SECTION).iter().any(uses_time)

@@ -252,7 +252,7 @@ sections! {
         VALUE: Option<String> = start("value", Kind::Law, "", "");
         UNIT: Option<String> = start("unit", Text, "", "");
         AGAINST: Option<String> = start("against", Text, "", "");
-        PERIOD: Option<f64> = start("period", Positive, "s", "");
+        PERIOD: Option<f64> = live("period", Positive, "s", "");
         AFTER: Option<f64> = start("after", NotNegative, "s", "");
     }
     list wall = "wall" {

@@ -15,6 +15,7 @@ pub mod keys;
 mod lattice;
 mod names;
 mod parameters;
+pub(crate) mod pitfalls;
 mod read;
 mod set;
 mod size;

@@ -174,6 +174,12 @@ impl Scene {
 
     fn resolve(&self, path: &str) -> Result<Target> {
         let (head, rest) = path.split_once('.').unwrap_or(("", path));
+        if head.is_empty() && self.parameters().iter().any(|one| one.name == path) {
+            return Err(Error::new(
+                format!("{path} is a parameter"),
+                format!("write parameters.{path}"),
+            ));
+        }
         let Some(section) = SECTIONS.iter().position(|section| section.name == head) else {
             let known: Vec<&str> = SECTIONS.iter().skip(1).map(|section| section.name).collect();
             return Err(Error::new(

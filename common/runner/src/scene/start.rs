@@ -1,5 +1,6 @@
 //! Whether a scene's start makes sense: constraints met, and nothing inside a wall.
 
+use super::formulas::Written;
 use super::key;
 use super::{Item, Names, Scene};
 use crate::input::text::excerpt;
@@ -34,7 +35,13 @@ impl Scene {
                     fix,
                 ));
             }
-            let fix = "move the particles, or leave the rest value out; until then the solver pulls them into place";
+            let or = if item.has(key::constraint::EQUATION) {
+                "change the equation"
+            } else {
+                "leave the rest value out"
+            };
+            let fix =
+                format!("move the particles, or {or}; until then the solver pulls them into place");
             warnings.push(item.error(
                 key::constraint::EQUATION.name,
                 format!("the start violates {which}"),
@@ -59,7 +66,17 @@ impl Scene {
                 break;
             }
         }
-        warnings.extend(self.misfits(system).take(MOST_WARNINGS));
+        let mut written = self.written_constraints(system).into_iter();
+        let is_lost = |one: &Written| {
+            one.is_one_sided && system.one_sided[one.place].gap(x, 0.0) == f64::NEG_INFINITY
+        };
+        if let Some(one) = written.find(is_lost) {
+            let cause = "this formula starts below zero and has no slope, so there is no way out";
+            let fix = "start where it is zero or above, or change its sign";
+            return Err(one.item.error(key::constraint::EQUATION.name, cause, fix));
+        }
+        warnings
+            .extend(self.misfits(system).chain(self.pitfalls(system, names)).take(MOST_WARNINGS));
         let gap = gap_in_cloth(system);
         for (obstacle, name) in system.obstacles.iter().zip(self.obstacle_names()) {
             let Some((section, k)) =

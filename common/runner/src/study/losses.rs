@@ -4,6 +4,7 @@ use super::record::Record;
 use super::{Options, verdict};
 use crate::numbers::{figures, percent, short};
 use crate::scene::key;
+use crate::scene::pitfalls::uses;
 use crate::{Channel, Result, Scene, Value};
 use physics::Vec3;
 
@@ -37,10 +38,6 @@ fn switches(scene: &Scene) -> Vec<(String, Value)> {
         ]);
     }
     all.push((key::lattice::SECTION, key::lattice::DAMPING.name, zero));
-    all.extend(
-        [key::force::X, key::force::Y, key::force::Z]
-            .map(|axis| (axis.section, axis.name, "0".into())),
-    );
     all.retain(|(section, key, off)| {
         scene.items(section).iter().any(|item| item.get(key).is_some_and(|value| value != off))
     });
@@ -52,6 +49,14 @@ fn switches(scene: &Scene) -> Vec<(String, Value)> {
     };
     let mut all =
         Vec::from_iter(all.into_iter().map(|(section, key, off)| (path(section, key), off)));
+    // A force of the positions alone may be what holds an orbit, so it stays.
+    for (k, item) in scene.items(key::force::SECTION).iter().enumerate() {
+        let axes = [key::force::X, key::force::Y, key::force::Z];
+        if item.read(key::force::DISSIPATES) || axes.iter().any(|axis| uses(item, axis.name, "t")) {
+            let given = axes.into_iter().filter(|&axis| item.read(axis) != "0");
+            all.extend(given.map(|axis| (axis.of(k), "0".into())));
+        }
+    }
     for (k, item) in scene.items(key::constraint::SECTION).iter().enumerate() {
         let is_lossy =
             item.read(key::constraint::ONE_SIDED) && item.read(key::constraint::RESTITUTION) < 1.0;
@@ -83,10 +88,13 @@ pub(super) fn prepare(scene: &Scene, options: &Options) -> Result<(Scene, Option
         changes.push(format!("{key} = {off}"));
         quiet.set(&key, off)?;
     }
-    let note = match changes.is_empty() {
+    let mut note: String = match changes.is_empty() {
         true => "The scene has no losses or inputs to switch off.".into(),
         false => format!("Losses and inputs are switched off: {}.", changes.join(", ")),
     };
+    if scene.has_formulas() {
+        note += " Paths, whatever else moves by a formula, and forces with no t that do not dissipate stay as they are.";
+    }
     Ok((quiet, Some(note)))
 }
 

@@ -260,7 +260,10 @@ impl<'a> Parser<'a> {
             (None, _) if !self.variables.iter().any(|one| ["t", "u", "x"].contains(one)) => {
                 "write a number without units, or give the name a value under [parameters]".into()
             }
-            (None, variables) => format!("write the formula in {}", variables.join(", ")),
+            (None, variables) => format!(
+                "write the formula in {}, or give the name a value under [parameters]",
+                variables.join(", ")
+            ),
         };
         Error::new(format!("the name `{}` is unknown", excerpt(name)), fix)
     }
@@ -294,7 +297,10 @@ impl<'a> Parser<'a> {
 
 fn misplaced(token: &str) -> Error {
     let fix = match token {
-        "=" | "<" | ">" => "write a formula with no = in it; for a constraint a = b, write a - b",
+        "=" => "write a formula with no = in it; for a constraint a = b, write a - b",
+        "<" | ">" | "≤" | "≥" => {
+            "for a constraint a ≥ b, write a - b, and add one_sided = true; to switch a force on at t = 1, multiply it by (1 + sign(t - 1))/2"
+        }
         "|" => "write an absolute value as abs(u)",
         "√" => "write a root as sqrt(u)",
         "[" | "]" | "{" | "}" => "use round brackets",
