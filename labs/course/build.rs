@@ -21,7 +21,7 @@ fn main() -> io::Result<()> {
             Err(_) => names.push(part.into()),
         }
     }
-    names.retain(|name| name.ends_with(".rs") || name.ends_with(".toml"));
+    names.retain(|name| [".rs", ".toml", ".md"].iter().any(|ending| name.ends_with(ending)));
     names.retain(|name| !name.contains("/."));
     names.sort();
     let entry = |name: &String| {

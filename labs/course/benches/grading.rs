@@ -1,4 +1,5 @@
-//! Times a student's wait for a verdict, and the grading of 100 submissions of four exercises.
+//! Times a student's wait for a verdict, and the grading of 100 submissions: of four exercises
+//! against the kit, and of two labs.
 //!
 //! `cargo bench -p course --bench grading --profile dev`
 
@@ -18,6 +19,8 @@ const EXERCISES: [(&str, &str, &str); 4] = [
     ("wire-friction", " * speed.signum()", ""),
     ("pulley", "j_dot_v +=", "j_dot_v -="),
 ];
+const LABS: [(&str, &str, &str); 2] =
+    [("wind", "air - now.v[i]", "air"), ("bead-friction", "-0.1 *", "-0.2 *")];
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -36,10 +39,14 @@ fn timed(folder: &Path, line: &str) -> Outcome<(f64, String)> {
 
 /// Of every 20 files, 14 are right, 3 are wrong, and one each does not compile, panics and hangs.
 /// No two are alike, so no result is reused.
-fn submission(student: usize, k: usize) -> Outcome<String> {
-    let (name, right, wrong) = EXERCISES[k];
+fn submission(
+    student: usize,
+    k: usize,
+    (name, right, wrong): (&str, &str, &str),
+) -> Outcome<String> {
     let text = fs::read_to_string(format!("{COURSE}/solutions/{name}.rs"))?;
-    let first_doing = |deed: &str| text.replacen(" {", &format!(" {{ {deed};"), 1);
+    let opening = if text.contains("&mut Forces) {") { "&mut Forces) {" } else { " {" };
+    let first_doing = |deed: &str| text.replacen(opening, &format!("{opening} {deed};"), 1);
     let text = match (student + 5 * k) % 20 {
         0 => first_doing("let"),
         1 => first_doing("panic!()"),
@@ -59,7 +66,9 @@ fn assign<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) -> Outcome<()
 /// Saves each exercise of the course in turn under `course watch`, and waits for its verdict.
 fn verdicts(room: &Path) -> Outcome<()> {
     let course = fs::read_to_string(format!("{COURSE}/course.toml"))?;
-    let names = course.lines().filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"'));
+    let entries = course.split("[[exercise]]\nname = \"").skip(1);
+    let checked = entries.filter(|entry| !entry.contains("kind = \"report\""));
+    let names = checked.filter_map(|entry| entry.split('"').next());
     assign(room, names.clone())?;
     timed(room, "id s1")?;
     let mut watch = Command::new(env!("CARGO_BIN_EXE_course"));
@@ -79,9 +88,15 @@ fn verdicts(room: &Path) -> Outcome<()> {
     };
     let mut times = Vec::new();
     for name in names {
-        let seconds = match fs::read_to_string(format!("{COURSE}/solutions/{name}.rs")) {
+        let in_lab = name.strip_suffix("-loop").map(|lab| format!("../{lab}/src/step.rs"));
+        let read = |path: String| fs::read_to_string(format!("{COURSE}/{path}"));
+        let seconds = match read(in_lab.unwrap_or(format!("solutions/{name}.rs"))) {
             Ok(solution) => save(name, "rs", &solution)?,
-            Err(_) => save(name, "toml", "answer = 1")?,
+            Err(_) => save(
+                name,
+                "toml",
+                &read(format!("solutions/{name}.toml")).unwrap_or("answer = 1".into()),
+            )?,
         };
         times.push((seconds, name));
     }
@@ -89,7 +104,10 @@ fn verdicts(room: &Path) -> Outcome<()> {
     times.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (median, (slowest, name)) = (times[times.len() / 2].0, times[times.len() - 1]);
     println!("later verdicts: median {median:.2} s, slowest {slowest:.2} s ({name})");
-    println!("verdict on an endless loop: {:.2} s", save("rk4", "rs", &submission(2, 0)?)?);
+    println!(
+        "verdict on an endless loop: {:.2} s",
+        save("rk4", "rs", &submission(2, 0, EXERCISES[0])?)?
+    );
     watch.stdin.take().ok_or("no pipe")?.write_all(b"q\n")?;
     watch.wait()?;
     Ok(())
@@ -101,20 +119,25 @@ fn main() -> Outcome<()> {
         return Ok(());
     }
     verdicts(tempfile::tempdir()?.path())?;
+    grade(&LABS)?;
+    grade(&EXERCISES)
+}
+
+fn grade(exercises: &[(&str, &str, &str)]) -> Outcome<()> {
     let room = tempfile::tempdir()?;
     let room = room.path();
-    assign(room, EXERCISES.iter().map(|exercise| exercise.0))?;
+    assign(room, exercises.iter().map(|exercise| exercise.0))?;
     for student in 0..STUDENTS {
         let folder = room.join(format!("in/student-{student}"));
         fs::create_dir_all(&folder)?;
-        for (k, (name, ..)) in EXERCISES.iter().enumerate() {
-            fs::write(folder.join(format!("{name}.rs")), submission(student, k)?)?;
+        for (k, &one) in exercises.iter().enumerate() {
+            fs::write(folder.join(format!("{}.rs", one.0)), submission(student, k, one)?)?;
         }
     }
     let (seconds, printed) = timed(room, "grade course.toml in --out grades --jobs 2")?;
     let passed =
         fs::read_to_string(room.join("grades/gradebook.csv"))?.matches("\"passed\"").count();
-    if passed != 14 * STUDENTS * EXERCISES.len() / 20 || !printed.contains("reused: 0.") {
+    if passed != 14 * STUDENTS * exercises.len() / 20 || !printed.contains("reused: 0.") {
         return Err(format!(
             "{passed} files passed, which is not 14 in 20, or some were reused: {printed}"
         )
@@ -122,7 +145,7 @@ fn main() -> Outcome<()> {
     }
     println!(
         "grade {STUDENTS} submissions of {} exercises, two at a time: {seconds:.0} s",
-        EXERCISES.len()
+        exercises.len()
     );
-    Ok(())
+    if seconds < 600.0 { Ok(()) } else { Err("that is over the target of 10 minutes".into()) }
 }

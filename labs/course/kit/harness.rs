@@ -68,6 +68,17 @@ pub fn serve(
     potential: fn(&World) -> f64,
     lines: fn(&World) -> Vec<Vec<Vec3>>,
 ) {
+    answer(parts, |command, rest| match command {
+        "part" => try_part(parts, rest),
+        "step" => Some(("state", encode(&stepped(decode(rest)?, step, potential)))),
+        "potential" => Some(("energy", encode(&potential(&decode(rest)?)))),
+        "lines" => Some(("lines", encode(&lines(&decode(rest)?)))),
+        _ => None,
+    });
+}
+
+/// The same, where `respond` turns a request's first word and the rest into a kind of reply and its text.
+pub fn answer(parts: &[Part], respond: impl Fn(&str, &str) -> Option<(&'static str, String)>) {
     let (sender, requests) = mpsc::channel();
     // On a thread of its own, this also ends an endless loop whose `course` has been killed.
     std::thread::spawn(move || {
@@ -92,14 +103,7 @@ pub fn serve(
     reply("ready", &parts.iter().map(|part| part.0).collect::<Vec<_>>().join("\n"));
     for request in requests {
         let (command, rest) = request.split_once(' ').unwrap_or_default();
-        let answer = panic::catch_unwind(AssertUnwindSafe(|| match command {
-            "part" => try_part(parts, rest),
-            "step" => Some(("state", encode(&stepped(decode(rest)?, step, potential)))),
-            "potential" => Some(("energy", encode(&potential(&decode(rest)?)))),
-            "lines" => Some(("lines", encode(&lines(&decode(rest)?)))),
-            _ => None,
-        }));
-        match answer {
+        match panic::catch_unwind(AssertUnwindSafe(|| respond(command, rest))) {
             Ok(Some((kind, text))) => reply(kind, &text),
             Ok(None) => return,
             Err(_) => {

@@ -7,8 +7,23 @@ const SLIPS: &[(&[&str], &str)] = &[
         "A character was pasted in that Rust does not know, such as − or ·. Type - and * instead.",
     ),
     (
-        &["`f64 ^", "`{float} ^", "cannot be dereferenced"],
+        &[
+            " ^ {integer}`",
+            " ^ {float}`",
+            "`f64 ^",
+            "`{float} ^",
+            "BitXor",
+            "cannot be dereferenced",
+        ],
         "Rust has no ^ or ** for powers. Write x * x, or x.powi(2).",
+    ),
+    (
+        &["found doc comment", "expected one of `!` or `[`"],
+        "A comment starts with //, and not with # or %.",
+    ),
+    (
+        &["expected `;`"],
+        "A statement ends with a semicolon. Look at the end of the line that is marked.",
     ),
     (
         &["{integer}", "found integer"],
@@ -22,7 +37,10 @@ const SLIPS: &[(&[&str], &str)] = &[
         &["`Vec3 + f64`", "`Vec3 - f64`", "`f64 + Vec3`", "`f64 - Vec3`", "`f64 / Vec3`"],
         "A number and a vector can only be multiplied, or the vector divided by the number.",
     ),
-    (&["expected `&Vec3`, found `Vec3`"], "Products need an &: a.dot(&b) and a.cross(&b)."),
+    (
+        &["expected `&Vec3`, found `Vec3`", "expected `&Matrix<f64, _, _, _>`, found `Vec3`"],
+        "Products need an &: a.dot(&b) and a.cross(&b).",
+    ),
     (
         &["implicitly returns `()`"],
         "The function returns nothing. End it with its result, and no semicolon.",
@@ -56,14 +74,45 @@ const SLIPS: &[(&[&str], &str)] = &[
         "A Vec3 has a.norm(), a.norm_squared(), a.normalize(), a.dot(&b) and a.cross(&b).",
     ),
     (
-        &["crate `nalgebra`", "crate `physics`", "import `nalgebra", "import `physics"],
-        "An exercise has only the standard library and `use kit::Vec3;`.",
+        &["cannot find value"],
+        "This name is unknown here. Check its spelling. A new variable starts with let: let x = 1.0;",
+    ),
+    (
+        &["file not found for module"],
+        "A module's file goes beside this one, and must be handed in with it.",
     ),
 ];
 
-/// What to say about the first error in all that the compiler `printed`.
-pub fn advice(printed: &str) -> &'static str {
-    let first = printed.split("\nerror").next().unwrap_or_default();
-    let slip = SLIPS.iter().find(|(signs, _)| signs.iter().any(|sign| first.contains(sign)));
+/// The first error in all that the compiler `printed`, without its notes on traits. A vector is called
+/// by the name that students know.
+pub fn first_error(printed: &str) -> String {
+    let first = printed.split("\nerror").next().unwrap_or_default().replace("nalgebra::", "");
+    let long_names = ["ArrayStorage<f64, 3, 1>>", "...>"]
+        .map(|end| format!("Matrix<f64, Const<3>, Const<1>, {end}"));
+    let first = long_names.iter().fold(first, |text, name| text.replace(name, "Vec3"));
+    let (mut lines, mut is_wanted) = (Vec::new(), true);
+    for line in first.lines() {
+        if ["= ", "note:", "help:"].iter().any(|start| line.trim_start().starts_with(start)) {
+            is_wanted = line.starts_with("help:")
+                && !line.contains("other types")
+                && !line.contains("trait");
+        }
+        lines.extend(is_wanted.then_some(line));
+    }
+    let others = printed.matches("\nerror").count().saturating_sub(1);
+    let more = (others > 0).then(|| format!("\n({others} more may follow from this one.)"));
+    lines.join("\n").trim_end_matches([' ', '|', '\n']).to_string() + &more.unwrap_or_default()
+}
+
+/// What to say about that error. An exercise that is not a lab `has_only_kit`.
+pub fn advice(printed: &str, has_only_kit: bool) -> &'static str {
+    let first = first_error(printed);
+    let has = |signs: &[&str]| signs.iter().any(|sign| first.contains(sign));
+    if has_only_kit
+        && has(&["crate `nalgebra`", "crate `physics`", "import `nalgebra", "import `physics"])
+    {
+        return "An exercise has only the standard library and `use kit::Vec3;`.";
+    }
+    let slip = SLIPS.iter().find(|slip| has(slip.0));
     slip.map_or("Mend the first error first: the others often follow from it.", |slip| slip.1)
 }

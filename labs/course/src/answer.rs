@@ -2,7 +2,7 @@
 
 use crate::assignment::{Exercise, Work};
 use crate::entry::{Entry, number_of};
-use crate::experiment::{ANY, Draw, Experiment, Slip, plain_id};
+use crate::experiment::{Draw, Experiment, Slip, number_in, plain_id};
 use crate::status::Status;
 use crate::support::fingerprint;
 use crate::verdict::Verdict;
@@ -37,9 +37,9 @@ impl Experiment {
         scene: &Scene,
         slip: Option<&Slip>,
     ) -> Result<Option<f64>> {
-        let Some(slip) = slip else { return self.measure.on(scene) };
+        let Some(slip) = slip else { return self.measure.on(scene, None) };
         let scene = changed(scene.clone(), &slip.set, exercise, "mistakes")?;
-        Ok(self.measure.on(&scene)?.map(|answer| slip.times * answer))
+        Ok(self.measure.on(&scene, None)?.map(|answer| slip.times * answer))
     }
 
     pub fn right_answer(&self, exercise: &Exercise, id: &str) -> Result<f64> {
@@ -68,13 +68,24 @@ impl Experiment {
         let near = |target: f64| (answer - target).abs() <= exercise.tolerance * target.abs();
         let shown = format!("{}{}", short(answer), self.unit);
         if near(right) {
-            let remark = match prediction {
-                Some(guess) if answer != 0.0 => {
-                    format!("Your prediction was {} of it.", percent(Some(guess / answer)))
-                }
-                _ => "Next time, write down a prediction first.".into(),
+            let (share, factor) = self.prediction;
+            let ratio = prediction.filter(|_| right != 0.0).map(|guess| guess / right);
+            let is_close = prediction == Some(right)
+                || ratio.is_some_and(|ratio| (1.0 / factor..=factor).contains(&ratio));
+            let mut remark = match ratio {
+                Some(_) => format!("Your prediction was {} of it.", percent(ratio)),
+                None => "Next time, write down a prediction first.".into(),
             };
-            return Ok(Verdict::new(Status::Passed, format!("{shown} is right. {remark}")));
+            if share > 0.0 && !is_close {
+                let share = percent(Some(share));
+                remark += &format!(
+                    "\nA prediction within a factor of {factor} earns the last {share} of the points. Work one out as follows."
+                );
+            }
+            let message = format!("{shown} is right. {remark}\n{}", self.explanation);
+            let mut verdict = Verdict::new(Status::Passed, message.trim_end());
+            verdict.credit -= if is_close { 0.0 } else { share };
+            return Ok(verdict);
         }
         let mut message = format!(
             "{shown} is not within {} of what the scene gives",
@@ -114,11 +125,7 @@ fn changed(
 fn read_answer(work: &Work) -> Result<(Option<f64>, Option<f64>)> {
     let entry = Entry::parse(Path::new(&work.exercise.file_name()), &work.text)?;
     entry.allow(&["format", "prediction", "answer"])?;
-    let blank = entry
-        .get("answer")
-        .and_then(Value::text)
-        .is_some_and(|text| matches!(text.trim(), "" | "?"));
-    // A prediction earns nothing, so one in words costs nothing.
+    // A prediction in words is no mistake, though it earns nothing.
     let prediction = entry.get("prediction").and_then(number_of);
-    Ok((prediction, if blank { None } else { entry.number("answer", ANY)? }))
+    Ok((prediction, number_in(&entry, "answer")?))
 }

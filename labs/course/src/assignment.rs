@@ -1,7 +1,14 @@
 //! An assignment: one TOML file that lists exercises. `docs/instructors.md` describes its keys.
 
-use crate::entry::{Entry, number_of, suggest};
+use crate::checks::Check;
+use crate::design::{self, Design};
+use crate::entry::{Entry, number_of, read_text, suggest};
 use crate::experiment::Experiment;
+use crate::judge::read_work;
+use crate::lab::{self, Lab};
+use crate::report::{self, Report};
+use crate::status::Status;
+use crate::verdict::Verdict;
 use runner::{Error, Result, Scene, Value};
 use std::path::{Path, PathBuf};
 
@@ -16,6 +23,7 @@ const COMMON_KEYS: &[&str] = &[
     "kind",
     "lab",
     "points",
+    "bonus",
     "tolerance",
     "hints",
     "starter",
@@ -33,8 +41,27 @@ const CODE_KEYS: &[&str] = &[
     "seconds",
     "memory_mb",
 ];
-const EXPERIMENT_KEYS: &[&str] =
-    &["vary", "measure", "unit", "variation", "steps", "field", "command"];
+const EXPERIMENT_KEYS: &[&str] = &[
+    "vary",
+    "measure",
+    "unit",
+    "variation",
+    "steps",
+    "field",
+    "command",
+    "prediction_share",
+    "prediction_factor",
+    "explanation",
+];
+/// Each kind, with its keys and the ending of the student's file.
+const KINDS: [(&str, &[&str], &str); 6] = [
+    ("experiment", EXPERIMENT_KEYS, "toml"),
+    ("implement", CODE_KEYS, "rs"),
+    ("modify", CODE_KEYS, "rs"),
+    ("lab", lab::KEYS, "rs"),
+    ("design", design::KEYS, "toml"),
+    ("report", report::KEYS, "md"),
+];
 
 pub struct Assignment {
     pub title: String,
@@ -46,10 +73,13 @@ pub struct Assignment {
 pub struct Exercise {
     pub name: String,
     pub title: String,
-    /// "experiment", "implement" or "modify".
+    /// One of the `KINDS`.
     pub kind: &'static str,
+    ending: &'static str,
     pub lab: &'static str,
     pub points: f64,
+    /// Whether its points come on top of the assignment's.
+    pub bonus: bool,
     pub tolerance: f64,
     pub hints: Vec<String>,
     pub starter: PathBuf,
@@ -64,11 +94,40 @@ pub struct Work<'a> {
     /// The contents of their file.
     pub text: String,
     pub id: Option<&'a str>,
+    /// The name and contents of each file that goes with it: a lab's modules, or a design's numbers.
+    pub beside: Vec<(String, String)>,
+}
+
+impl<'a> Work<'a> {
+    pub fn of(exercise: &'a Exercise, text: String) -> Self {
+        Self { exercise, text, id: None, beside: Vec::new() }
+    }
+
+    /// Reads a student's files, which `find` looks for by name.
+    pub fn read(
+        exercise: &'a Exercise,
+        id: Option<&'a str>,
+        find: impl Fn(&str) -> std::result::Result<PathBuf, Verdict>,
+    ) -> std::result::Result<Self, Verdict> {
+        let text = read_work(&find(&exercise.file_name())?)?;
+        let mut beside = Vec::new();
+        // Whatever needs a file that is missing will say so.
+        for name in exercise.files_beside(&text).into_iter().take(20) {
+            match find(&name) {
+                Err(verdict) if verdict.status == Status::Missing => {}
+                path => beside.push((name, read_work(&path?)?)),
+            }
+        }
+        Ok(Self { exercise, text, id, beside })
+    }
 }
 
 pub enum Task {
     Code(Code),
     Experiment(Experiment),
+    Lab(Lab),
+    Design(Design),
+    Report(Report),
 }
 
 /// What an exercise that is answered in Rust has besides.
@@ -80,8 +139,6 @@ pub struct Code {
     /// For the check's `step`: numbers, or keys of the scene.
     pub parameters: Vec<(String, Value)>,
     pub ghost: Ghost,
-    /// Where the labs' own source has the answer.
-    pub readable_in: Option<String>,
     pub limits: Limits,
 }
 
@@ -108,9 +165,29 @@ pub struct Limits {
     pub memory_mb: f64,
 }
 
-impl Default for Limits {
-    fn default() -> Self {
-        Self { seconds: 3.0, memory_mb: 256.0 }
+impl Limits {
+    pub fn read(entry: &Entry) -> Result<Self> {
+        Ok(Self {
+            seconds: entry.number("seconds", 0.1..=600.0)?.unwrap_or(3.0),
+            memory_mb: entry.number("memory_mb", 8.0..=65536.0)?.unwrap_or(256.0),
+        })
+    }
+}
+
+impl Planted {
+    pub fn read(entry: &Entry) -> Result<Vec<Self>> {
+        let mut planted = Vec::new();
+        for (key, keys) in
+            [("mistakes", &["replace", "with", "says"][..]), ("also_right", &["replace", "with"])]
+        {
+            for table in entry.tables(key)? {
+                table.allow(keys)?;
+                let text = |key| table.need_text(key).map(String::from);
+                let says = keys.contains(&"says").then(|| text("says")).transpose()?;
+                planted.push(Self { replace: text("replace")?, with: text("with")?, says });
+            }
+        }
+        Ok(planted)
     }
 }
 
@@ -151,8 +228,9 @@ impl Assignment {
         })
     }
 
+    /// What it is out of, which leaves out the bonus exercises.
     pub fn points(&self) -> f64 {
-        crate::support::total(self.exercises.iter().map(|exercise| exercise.points))
+        crate::support::total(self.exercises.iter().filter(|one| !one.bonus).map(|one| one.points))
     }
 }
 
@@ -221,12 +299,9 @@ impl Exercise {
                 fix,
             ));
         }
-        let kind =
-            entry.need("kind", entry.choice("kind", &["experiment", "implement", "modify"])?)?;
-        let is_experiment = kind == "experiment";
-        entry.allow(
-            &[COMMON_KEYS, if is_experiment { EXPERIMENT_KEYS } else { CODE_KEYS }].concat(),
-        )?;
+        let kind = entry.need("kind", entry.choice("kind", &KINDS.map(|kind| kind.0))?)?;
+        let (_, keys, ending) = KINDS.into_iter().find(|one| one.0 == kind).unwrap_or(KINDS[0]);
+        entry.allow(&[COMMON_KEYS, keys].concat())?;
         let existing = |key: &str, usual: String| {
             let path = entry.path_or(key, &usual)?;
             let cause =
@@ -234,34 +309,85 @@ impl Exercise {
             let fix = format!("write that file, or name another with {key} = \"…\"");
             if path.is_file() { Ok(path) } else { Err(entry.error(key, cause, fix)) }
         };
-        let scene = match existing("scene", format!("scenes/{name}.toml")) {
-            Err(_) if !is_experiment && entry.get("scene").is_none() => None,
-            scene => Some(scene?),
+        let scene = match (kind, existing("scene", format!("scenes/{name}.toml"))) {
+            ("design" | "report", _) if entry.get("scene").is_some() => {
+                return Err(entry.error(
+                    "scene",
+                    format!("a {kind} has no scene but its starter"),
+                    "remove this",
+                ));
+            }
+            ("design" | "report", _) => None,
+            ("implement" | "modify", Err(_)) if entry.get("scene").is_none() => None,
+            (_, scene) => Some(scene?),
         };
-        let (task, extension, tolerance) = if is_experiment {
-            (Task::Experiment(Experiment::read(&entry)?), "toml", 0.05)
-        } else {
-            let check = existing("check", format!("checks/{name}.rs"))?;
-            (Task::Code(Code::read(&entry, &name, check)?), "rs", 1e-5)
+        let task = match kind {
+            "experiment" => Task::Experiment(Experiment::read(&entry)?),
+            "lab" => Task::Lab(Lab::read(&entry, &name)?),
+            "design" => Task::Design(Design::read(&entry, &name)?),
+            "report" => Task::Report(Report::read(&entry)?),
+            _ => Task::Code(Code::read(
+                &entry,
+                &name,
+                existing("check", format!("checks/{name}.rs"))?,
+            )?),
         };
+        let tolerance = if ending == "rs" { 1e-5 } else { 0.05 };
         Ok(Self {
             title: entry.text("title")?.unwrap_or(&name).into(),
             lab: entry.choice("lab", &LABS)?.unwrap_or("springs"),
             points: entry.number("points", 0.0..=1e6)?.unwrap_or(1.0),
+            bonus: entry.switch("bonus")?,
             tolerance: entry.number("tolerance", 1e-12..=1.0)?.unwrap_or(tolerance),
             hints: entry.list("hints", "texts", |hint| hint.text().map(String::from))?,
-            starter: existing("starter", format!("starters/{name}.{extension}"))?,
+            starter: existing("starter", format!("starters/{name}.{ending}"))?,
             name,
             kind,
+            ending,
             scene,
             task,
             entry,
         })
     }
 
-    /// The name of the one file that a student hands in.
+    /// The name of the student's file.
     pub fn file_name(&self) -> String {
-        format!("{}.{}", self.name, if self.code().is_some() { "rs" } else { "toml" })
+        format!("{}.{}", self.name, self.ending)
+    }
+
+    /// The names of the files that go with a student's file that holds `text`.
+    pub fn files_beside(&self, text: &str) -> Vec<String> {
+        match &self.task {
+            Task::Lab(_) => lab::modules(text),
+            Task::Design(design) if !design.questions.is_empty() => {
+                vec![design::answers_name(self)]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// What the student's file holds at first.
+    pub fn starter_text(&self) -> Result<String> {
+        let text = read_text(&self.starter)?;
+        Ok(if let Task::Lab(_) = self.task { lab::whole_starter(self, text) } else { text })
+    }
+
+    /// Its checks that are written in TOML.
+    pub fn checks(&self) -> &[Check] {
+        match &self.task {
+            Task::Lab(Lab { checks, .. }) | Task::Design(Design { checks, .. }) => checks,
+            _ => &[],
+        }
+    }
+
+    /// The instructor's answer, where that is a file.
+    pub fn solution(&self) -> Option<&PathBuf> {
+        match &self.task {
+            Task::Code(Code { solution, .. })
+            | Task::Lab(Lab { solution, .. })
+            | Task::Design(Design { solution, .. }) => Some(solution),
+            _ => None,
+        }
     }
 
     pub fn code(&self) -> Option<&Code> {
@@ -277,17 +403,6 @@ impl Exercise {
 
 impl Code {
     fn read(entry: &Entry, name: &str, check: PathBuf) -> Result<Self> {
-        let mut planted = Vec::new();
-        for (key, keys) in
-            [("mistakes", &["replace", "with", "says"][..]), ("also_right", &["replace", "with"])]
-        {
-            for table in entry.tables(key)? {
-                table.allow(keys)?;
-                let text = |key| table.need_text(key).map(String::from);
-                let says = keys.contains(&"says").then(|| text("says")).transpose()?;
-                planted.push(Planted { replace: text("replace")?, with: text("with")?, says });
-            }
-        }
         let parameters = entry.pairs("parameters")?;
         for (key, value) in &parameters {
             let word = !key.is_empty() && !key.contains(char::is_whitespace);
@@ -305,16 +420,11 @@ impl Code {
             (_, Some(motion)) => Ghost::Recorded(motion),
             _ => Ghost::Solution,
         };
-        let usual = Limits::default();
         Ok(Self {
             solution: entry.path_or("solution", &format!("solutions/{name}.rs"))?,
-            readable_in: entry.text("readable_in")?.map(String::from),
-            limits: Limits {
-                seconds: entry.number("seconds", 0.1..=600.0)?.unwrap_or(usual.seconds),
-                memory_mb: entry.number("memory_mb", 8.0..=65536.0)?.unwrap_or(usual.memory_mb),
-            },
+            limits: Limits::read(entry)?,
             check,
-            planted,
+            planted: Planted::read(entry)?,
             parameters,
             ghost,
         })

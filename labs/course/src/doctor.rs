@@ -14,7 +14,7 @@ pub fn doctor(assignment: Option<&Path>) -> Result<bool> {
     // Builds are tried where they will happen.
     let folder = desk.as_ref().map_or(scratch.path().into(), |desk| desk.private(""));
     let compiler = version(&folder).and_then(|version| recent(&version));
-    let linker = compiler.clone().and_then(|_| Toolchain::new(&folder)?.prove_linker());
+    let linker = compiler.clone().and_then(|_| Toolchain::new(&folder, false)?.prove_linker());
     let course = desk.map(|desk| {
         let Assignment { title, exercises, files, .. } = &desk.assignment;
         format!("{title}: {} exercises in {}", exercises.len(), files[0].display())

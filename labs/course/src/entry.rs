@@ -190,6 +190,12 @@ impl Entry {
         self.read(key, &wanted, |value| number_of(value).filter(|number| range.contains(number)))
     }
 
+    /// True or false. Left out, it is false.
+    pub fn switch(&self, key: &str) -> Result<bool> {
+        let read = |value: &Value| [true, false].into_iter().find(|&is| *value == is.into());
+        Ok(self.read(key, "true or false", read)?.unwrap_or(false))
+    }
+
     /// One of the `known` words, in any letter case.
     pub fn choice(&self, key: &str, known: &[&'static str]) -> Result<Option<&'static str>> {
         let pick = |word: &str| {

@@ -12,6 +12,10 @@ pub struct Experiment {
     pub command: String,
     pub unit: String,
     pub slips: Vec<Slip>,
+    /// The share of the points that is for the prediction, and the factor by which that may be off.
+    pub prediction: (f64, f64),
+    /// How the answer could have been predicted. It is shown once the answer is right.
+    pub explanation: String,
 }
 
 pub enum Draw {
@@ -31,6 +35,13 @@ pub const ANY: std::ops::RangeInclusive<f64> = f64::MIN..=f64::MAX;
 /// Spaces around an id and its letter case don't count.
 pub fn plain_id(id: &str) -> String {
     id.trim().to_lowercase()
+}
+
+/// The number that a student has given for `key`, unless they have left it as "?".
+pub fn number_in(answers: &Entry, key: &str) -> Result<Option<f64>> {
+    let is_blank =
+        answers.get(key).and_then(Value::text).is_some_and(|text| matches!(text.trim(), "" | "?"));
+    if is_blank { Ok(None) } else { answers.number(key, ANY) }
 }
 
 impl Experiment {
@@ -57,6 +68,11 @@ impl Experiment {
             vary: entry.pairs("vary")?.into_iter().map(draw).collect::<Result<_>>()?,
             command: entry.text("command")?.map_or(measure.command(), String::from),
             measure,
+            prediction: (
+                entry.number("prediction_share", 0.0..=1.0)?.unwrap_or(0.0),
+                entry.number("prediction_factor", 1.0..=1e3)?.unwrap_or(1.5),
+            ),
+            explanation: entry.text("explanation")?.unwrap_or_default().trim().into(),
             unit: entry.text("unit")?.map_or(String::new(), |unit| format!(" {unit}")),
             slips: entry.tables("mistakes")?.iter().map(slip).collect::<Result<_>>()?,
         })

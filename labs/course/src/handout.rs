@@ -1,6 +1,6 @@
 //! `course handout`: a copy of an assignment for students, which holds no solutions.
 
-use crate::assignment::{Assignment, Exercise, Ghost, USUAL_NAME};
+use crate::assignment::{Assignment, Exercise, Ghost, Task, USUAL_NAME};
 use crate::desk::Desk;
 use crate::entry::{FORMAT, read_text};
 use crate::judge::Judge;
@@ -24,7 +24,7 @@ pub enum Contents {
 
 /// Keys that are left out because they give the solution away, or are written anew.
 const REWRITTEN: &[&str] =
-    &["solution", "also_right", "readable_in", "starter", "check", "scene", "motion"];
+    &["solution", "also_right", "readable_in", "starter", "check", "checks", "scene", "motion"];
 
 pub fn handout(assignment: &Assignment, out: &Path, contents: Contents) -> Result<()> {
     let failed = |fault: std::io::Error| files::write_error(out, &fault);
@@ -43,12 +43,20 @@ pub fn handout(assignment: &Assignment, out: &Path, contents: Contents) -> Resul
     let root = draft.path().join("copy");
 
     let builds = scratch()?;
-    let judge = Judge::new(builds.path());
+    let judge = Judge::new(builds.path(), assignment);
     let mut text = format!("format = {FORMAT}\ntitle = {}\n", Value::from(&*assignment.title));
     let copy = |exercise: &Exercise| copy_exercise(&judge, exercise, &root);
-    text += &in_parallel(&assignment.exercises, None, copy)?.concat();
+    // A lab is built from the labs' source.
+    let (kept, left_out): (Vec<&Exercise>, Vec<_>) = assignment
+        .exercises
+        .iter()
+        .partition(|one| sources.is_some() || !matches!(one.task, Task::Lab(_)));
+    if kept.is_empty() {
+        let cause = "every exercise is of the kind `lab`, and those need the labs' source";
+        return Err(Error::new(cause, "leave out --exercises-only"));
+    }
+    text += &in_parallel(&kept, None, |exercise| copy(exercise))?.concat();
     save(&root.join(USUAL_NAME), text)?;
-    Desk::open(Assignment::open(&root.join(USUAL_NAME))?)?;
     save(&root.join(".gitignore"), "target/\n/exercises/Cargo.lock\n/exercises/saved/\n")?;
     let start = if let Some(sources) = &sources {
         copy_sources(assignment, sources, &root)?;
@@ -60,6 +68,7 @@ pub fn handout(assignment: &Assignment, out: &Path, contents: Contents) -> Resul
     } else {
         include_str!("../templates/start-installed.md")
     };
+    Desk::open(Assignment::open(&root.join(USUAL_NAME))?)?;
     let title = printable(&assignment.title);
     save(
         &root.join("README.md"),
@@ -74,13 +83,13 @@ pub fn handout(assignment: &Assignment, out: &Path, contents: Contents) -> Resul
     }
     std::fs::rename(&root, out).map_err(failed)?;
 
-    say(format_args!(
-        "Wrote {}, with {} exercises and no solutions.",
-        out.display(),
-        assignment.exercises.len()
-    ))?;
+    say(format_args!("Wrote {}, with {} exercises and no solutions.", out.display(), kept.len()))?;
+    if !left_out.is_empty() {
+        let names = Vec::from_iter(left_out.iter().map(|one| one.name.as_str())).join(", ");
+        say(format_args!("These need the labs' source, and are left out: {names}."))?;
+    }
     for exercise in assignment.exercises.iter().filter(|_| contents == Contents::WithSources) {
-        if let Some(file) = exercise.code().and_then(|code| code.readable_in.as_ref()) {
+        if let Some(file) = exercise.entry.text("readable_in")? {
             say(format_args!(
                 "The labs' own answer to {} stays readable in {}.",
                 exercise.name,
@@ -110,8 +119,9 @@ fn save_script(path: &Path, template: &str) -> Result<()> {
 
 /// Copies what students need of an exercise, and returns its entry in their assignment.
 fn copy_exercise(judge: &Judge, exercise: &Exercise, root: &Path) -> Result<String> {
-    let secret =
-        |key: &str| REWRITTEN.contains(&key) || (key == "mistakes" && exercise.code().is_some());
+    let secret = |key: &str| {
+        REWRITTEN.contains(&key) || (key == "mistakes" && exercise.solution().is_some())
+    };
     let kept = exercise.entry.iter().filter(|(key, _)| !secret(key));
     let mut entry: String = kept.map(|(key, value)| format!("{key} = {value}\n")).collect();
     let folder = format!("course/{}", exercise.name);
@@ -128,25 +138,47 @@ fn copy_exercise(judge: &Judge, exercise: &Exercise, root: &Path) -> Result<Stri
         }
     }
     if let Some(path) = &exercise.scene {
-        add("scene", "scene.toml", read_text(path)?)?;
-        for file in exercise.open_scene()?.files().iter().skip(1) {
-            let inside = |name: &&Path| {
-                name.components().all(|part| part != std::path::Component::ParentDir)
-            };
-            let name = file
-                .strip_prefix(path.with_file_name(""))
-                .ok()
-                .filter(inside)
-                .filter(|name| name.is_relative());
-            let name = name.ok_or_else(|| {
-                let cause = format!(
-                    "{} is outside the scene's folder, so a handout would lose it",
-                    file.display()
-                );
-                Error::new(cause, "move it beside the scene").in_file(path.display())
-            })?;
-            save(&root.join(&folder).join(name), files::read(file)?)?;
+        entry += &format!("scene = {}\n", copy_scene(path, root, &folder)?);
+    }
+    // A handout has no solution to run, so a check is given the solution's numbers.
+    let right = match &exercise.task {
+        Task::Lab(lab) => lab.right_numbers(judge, exercise)?,
+        _ => Vec::new(),
+    };
+    for (k, check) in exercise.checks().iter().enumerate() {
+        let kept = check.entry.iter().filter(|(key, _)| *key != "scene");
+        entry += "\n[[exercise.checks]]\n";
+        entry.extend(kept.map(|(key, value)| format!("{key} = {value}\n")));
+        if let Some(path) = &check.scene {
+            entry +=
+                &format!("scene = {}\n", copy_scene(path, root, &format!("{folder}/{}", k + 1))?);
+        }
+        if check.needs_solution() {
+            entry += &format!("value = {}\n", Value::from_iter(right[k].iter().copied()));
         }
     }
     Ok(format!("\n[[exercise]]\n{entry}"))
+}
+
+/// Copies a scene and its files into `folder` of the handout at `root`. Returns its path there.
+fn copy_scene(path: &Path, root: &Path, folder: &str) -> Result<Value> {
+    save(&root.join(folder).join("scene.toml"), read_text(path)?)?;
+    for file in runner::Scene::open(path)?.files().iter().skip(1) {
+        let inside =
+            |name: &&Path| name.components().all(|part| part != std::path::Component::ParentDir);
+        let name = file
+            .strip_prefix(path.with_file_name(""))
+            .ok()
+            .filter(inside)
+            .filter(|name| name.is_relative());
+        let name = name.ok_or_else(|| {
+            let cause = format!(
+                "{} is outside the scene's folder, so a handout would lose it",
+                file.display()
+            );
+            Error::new(cause, "move it beside the scene").in_file(path.display())
+        })?;
+        save(&root.join(folder).join(name), files::read(file)?)?;
+    }
+    Ok(Value::from(&*format!("{folder}/scene.toml")))
 }

@@ -4,7 +4,9 @@ mod advice;
 mod answer;
 mod assignment;
 mod built_in;
+mod checks;
 mod child;
+mod design;
 mod desk;
 mod doctor;
 mod entry;
@@ -12,8 +14,11 @@ mod experiment;
 mod grade;
 mod handout;
 mod judge;
+mod lab;
 mod measure;
 mod motion;
+mod observe;
+mod report;
 mod sources;
 mod status;
 mod student;
@@ -27,13 +32,13 @@ mod watch;
 mod window;
 mod world;
 
-use assignment::Assignment;
+use assignment::{Assignment, Task};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use desk::Desk;
 use handout::Contents;
 use runner::Result;
 use runner::cli::{complain, say};
-use std::num::NonZero;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -62,6 +67,34 @@ impl Which {
 
     fn desk(&self) -> Result<Desk> {
         Desk::open(self.open()?)
+    }
+}
+
+/// An exercise of the kind `lab`, and what to pass on to its lab.
+#[derive(Args)]
+struct InLab {
+    /// Its name
+    exercise: String,
+    /// The lab's own flags, such as --dt 0.01; begin with a scene to run another than the exercise's
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true, value_name = "FLAGS")]
+    flags: Vec<OsString>,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl InLab {
+    /// With no `command`, this opens the window, which other kinds of exercise have too.
+    fn run(mut self, command: Option<&str>) -> Result<ExitCode> {
+        if let Some(k) = self.flags.iter().position(|flag| flag == "--assignment") {
+            self.which.assignment =
+                self.flags.drain(k..self.flags.len().min(k + 2)).nth(1).map(PathBuf::from);
+        }
+        let desk = self.which.desk()?;
+        let exercise = desk.assignment.exercise(&self.exercise)?;
+        if command.is_none() && self.flags.is_empty() && !matches!(exercise.task, Task::Lab(_)) {
+            return view::view(&desk, exercise).map(status);
+        }
+        lab::command::run(&desk, exercise, command, &self.flags)
     }
 }
 
@@ -107,12 +140,21 @@ enum Command {
     },
     /// Open the lab with your code moving the scene, and the correct motion as a ghost
     #[command(after_help = "Example:\n  course view centripetal")]
-    View {
-        /// Its name
-        exercise: String,
-        #[command(flatten)]
-        which: Which,
-    },
+    View(InLab),
+    /// The lab's `run`, with your step.rs
+    #[command(after_help = "Example:\n  course run bead-friction --dt 0.001 --plot energy.svg")]
+    Run(InLab),
+    /// The lab's `sweep`, with your step.rs
+    #[command(
+        after_help = "Example:\n  course sweep bead-friction --dt 0.004,0.002,0.001 --out report"
+    )]
+    Sweep(InLab),
+    /// The lab's `find-dt`, with your step.rs
+    #[command(after_help = "Example:\n  course find-dt bead-loop --integrator euler")]
+    FindDt(InLab),
+    /// The lab's `animate`, with your step.rs
+    #[command(after_help = "Example:\n  course animate tearing --out tearing.gif")]
+    Animate(InLab),
     /// Start an exercise again, keeping a copy of your work
     #[command(after_help = "Example:\n  course reset rk4")]
     Reset {
@@ -162,24 +204,20 @@ enum Command {
         #[arg(long, conflicts_with = "exercises_only")]
         gradescope: bool,
     },
-    /// Grade a folder of submissions. This runs students' code, and is not a sandbox
+    /// Grade a class's work. This runs students' code, and is not a sandbox
     #[command(
         after_help = "Example:\n  course grade labs/course/assignments/week-1.toml ../submissions --out ../grades"
     )]
     Grade {
         /// The assignment's TOML file
         assignment: PathBuf,
-        /// A folder with one folder for each student, named by their id
-        submissions: PathBuf,
+        /// The download of Canvas, Moodle or Blackboard, zipped or not, or one folder for each student, named by their id
+        download: PathBuf,
         /// The folder for the results; give the same one again to resume
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
-        /// How many students to grade at once [default: one for each core]
-        #[arg(long, value_name = "N")]
-        jobs: Option<NonZero<usize>>,
-        /// Grade experiments by the id that each student gave, not by their folder's name
-        #[arg(long)]
-        declared_ids: bool,
+        #[command(flatten)]
+        options: grade::Options,
     },
     /// Grade one submission into a Gradescope results file
     #[command(
@@ -207,7 +245,7 @@ enum Command {
 
 fn main() -> ExitCode {
     match run(Cli::parse().command) {
-        Ok(passed) => ExitCode::from(u8::from(!passed)),
+        Ok(code) => code,
         Err(error) => {
             complain(format_args!("error: {error}"));
             ExitCode::from(2)
@@ -215,17 +253,25 @@ fn main() -> ExitCode {
     }
 }
 
-/// Returns whether all that the command has checked is in order.
-fn run(command: Command) -> Result<bool> {
+/// The exit status, from whether all that a command has checked is in order.
+fn status(passed: bool) -> ExitCode {
+    ExitCode::from(u8::from(!passed))
+}
+
+fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Check { exercise, json, which } => {
-            return student::check(&which.desk()?, exercise.as_deref(), json);
+            return student::check(&which.desk()?, exercise.as_deref(), json).map(status);
         }
-        Command::Doctor(which) => return doctor::doctor(which.assignment.as_deref()),
+        Command::Doctor(which) => return doctor::doctor(which.assignment.as_deref()).map(status),
         Command::Verify { exercises, lint, which } => {
-            return verify::verify(&which.open()?, &exercises, lint);
+            return verify::verify(&which.open()?, &exercises, lint).map(status);
         }
-        Command::View { exercise, which } => return view::view(&which.desk()?, &exercise),
+        Command::View(lab) => return lab.run(None),
+        Command::Run(lab) => return lab.run(Some("run")),
+        Command::Sweep(lab) => return lab.run(Some("sweep")),
+        Command::FindDt(lab) => return lab.run(Some("find-dt")),
+        Command::Animate(lab) => return lab.run(Some("animate")),
         Command::Init { out } => built_in::init(&out)?,
         Command::List { json, which } => student::list(&which.desk()?, json)?,
         Command::Watch(which) => watch::watch(&which.desk()?)?,
@@ -240,12 +286,10 @@ fn run(command: Command) -> Result<bool> {
             };
             handout::handout(&Assignment::open(&assignment)?, &out, contents)?;
         }
-        Command::Grade { assignment, submissions, out, jobs, declared_ids } => {
-            let options = grade::Options { jobs, declared_ids };
-            grade::grade(&Assignment::open(&assignment)?, &submissions, &out, &options)?;
+        Command::Grade { assignment, download, out, options } => {
+            grade::grade(&Assignment::open(&assignment)?, &download, &out, &options)?;
         }
         Command::Gradescope { assignment, submission, out, metadata } => {
-            let assignment = Assignment::open(&assignment)?;
             grade::gradescope::gradescope(&assignment, &submission, metadata.as_deref(), &out)?;
         }
         Command::Completions { shell } => {
@@ -254,5 +298,5 @@ fn run(command: Command) -> Result<bool> {
             say(String::from_utf8_lossy(&script))?;
         }
     }
-    Ok(true)
+    Ok(ExitCode::SUCCESS)
 }

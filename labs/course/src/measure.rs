@@ -5,6 +5,7 @@ use runner::scene::key;
 use runner::study::{Job, Options};
 use runner::{Error, Result, Run, Scene};
 use serde_json::Value as Json;
+use std::time::Instant;
 
 pub enum Measure {
     /// What `find-dt` finds for this variation.
@@ -47,21 +48,21 @@ impl Measure {
         }
     }
 
-    /// The number, if `scene` has one.
-    pub fn on(&self, scene: &Scene) -> Result<Option<f64>> {
+    /// The number, if `scene` has one and it is found before any `deadline`.
+    pub fn on(&self, scene: &Scene, deadline: Option<Instant>) -> Result<Option<f64>> {
         let mut options = Options::new("course");
         match self {
             Self::LargestStep(variation) => {
                 options.tolerance = *variation;
-                Ok(results_of(&Job::find_dt(scene, &options)?)?["dt"].as_f64())
+                Ok(results_of(&Job::find_dt(scene, &options)?, deadline)?["dt"].as_f64())
             }
-            Self::StabilityLimit => stability_limit(scene),
+            Self::StabilityLimit => stability_limit(scene, deadline),
             Self::Order(steps) => {
                 let job = Job::sweep(scene, &[(key::run::DT.path, &listed(steps))], &options)?;
-                Ok(results_of(&job)?["order"][scene.method().name()].as_f64())
+                Ok(results_of(&job, deadline)?["order"][scene.method().name()].as_f64())
             }
             Self::Field(field) => {
-                let run = run_at(scene, scene.method().dt)?;
+                let run = run_at(scene, scene.method().dt, deadline)?;
                 let results = json(|out| runner::report::write_json(out, &run));
                 let found =
                     results.pointer(&format!("/{}", field.replace('.', "/"))).ok_or_else(|| {
@@ -69,7 +70,7 @@ impl Measure {
                         Error::new(format!("this scene's results have no field {field}"), fix)
                             .in_file(scene.name())
                     })?;
-                Ok(found.as_f64().filter(|_| !run.diverged()))
+                Ok(found.as_f64().filter(|_| run.is_over() && !run.diverged()))
             }
         }
     }
@@ -84,24 +85,33 @@ fn json(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> Json {
     write(&mut text).ok().and_then(|()| serde_json::from_slice(&text).ok()).unwrap_or_default()
 }
 
-fn results_of(job: &Job) -> Result<Json> {
+fn seconds_left(deadline: Option<Instant>) -> f64 {
+    deadline
+        .map_or(f64::INFINITY, |end| end.saturating_duration_since(Instant::now()).as_secs_f64())
+}
+
+fn results_of(job: &Job, deadline: Option<Instant>) -> Result<Json> {
     while !job.is_done() {
+        if seconds_left(deadline) == 0.0 {
+            return Ok(Json::Null);
+        }
         job.work(1.0);
     }
     let report = job.report()?;
     Ok(json(|out| report.write_json(out)))
 }
 
-fn run_at(scene: &Scene, dt: f64) -> Result<Run> {
+fn run_at(scene: &Scene, dt: f64, deadline: Option<Instant>) -> Result<Run> {
     let mut scene = scene.clone();
     scene.set(key::run::DT.path, dt)?;
     let mut run = Run::new(&scene)?;
-    run.finish()?;
+    run.work(seconds_left(deadline), |_| {})?;
     Ok(run)
 }
 
 /// Doubles the scene's own step, which must be stable, until the run diverges, and then bisects.
-fn stability_limit(scene: &Scene) -> Result<Option<f64>> {
+fn stability_limit(scene: &Scene, deadline: Option<Instant>) -> Result<Option<f64>> {
+    let run_at = |scene, dt| run_at(scene, dt, deadline);
     let mut good = scene.method().dt;
     if run_at(scene, good)?.diverged() {
         return Ok(None);
@@ -117,5 +127,5 @@ fn stability_limit(scene: &Scene) -> Result<Option<f64>> {
         let middle = (good + bad) / 2.0;
         *if run_at(scene, middle)?.diverged() { &mut bad } else { &mut good } = middle;
     }
-    Ok(Some(good))
+    Ok(Some(good).filter(|_| seconds_left(deadline) > 0.0))
 }

@@ -31,9 +31,18 @@ pub fn copy_sources(assignment: &Assignment, sources: &Path, root: &Path) -> Res
     paths.extend(tool.map(|name| sources.join("labs").join("course").join(name)));
 
     // An instructor may keep solutions and assignments anywhere.
-    let solutions = assignment.exercises.iter().filter_map(|one| Some(&one.code()?.solution));
-    let mut withheld: Vec<PathBuf> =
-        solutions.chain(&assignment.files).filter_map(|path| path.canonicalize().ok()).collect();
+    let mut withheld = assignment.files.clone();
+    for (exercise, path) in
+        assignment.exercises.iter().filter_map(|one| Some((one, one.solution()?)))
+    {
+        let modules = exercise.files_beside(&read_text(path).unwrap_or_default());
+        withheld.extend(modules.iter().map(|name| path.with_file_name(name)).chain([path.clone()]));
+    }
+    let mut withheld = Vec::from_iter(withheld.iter().filter_map(|path| path.canonicalize().ok()));
+    // A lab's own step may be a solution, but the lab cannot do without it.
+    withheld.retain(|path| {
+        LABS.iter().all(|lab| *path != sources.join("labs").join(lab).join("src").join("step.rs"))
+    });
     withheld.push(sources.join("docs").join("instructors.md"));
     while let Some(path) = paths.pop() {
         if path.is_symlink() || withheld.contains(&path) {

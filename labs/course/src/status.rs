@@ -13,10 +13,12 @@ pub enum Status {
     TooMuchOutput,
     OutOfMemory,
     Crashed,
+    ToMark,
+    Marked,
 }
 
 /// Each status, with its name in JSON and its words for people.
-const STATUSES: [(Status, &str, &str); 11] = [
+const STATUSES: [(Status, &str, &str); 13] = [
     (Status::Passed, "passed", "passed"),
     (Status::Wrong, "wrong", "not right yet"),
     (Status::Unfinished, "unfinished", "unfinished"),
@@ -28,6 +30,8 @@ const STATUSES: [(Status, &str, &str); 11] = [
     (Status::TooMuchOutput, "too-much-output", "printed too much"),
     (Status::OutOfMemory, "out-of-memory", "ran out of memory"),
     (Status::Crashed, "crashed", "crashed"),
+    (Status::ToMark, "to-mark", "to be marked by hand"),
+    (Status::Marked, "marked", "marked by hand"),
 ];
 
 impl Status {

@@ -27,7 +27,7 @@ pub fn verdicts<'a>(desk: &'a Desk, name: Option<&str>) -> Result<Checked<'a>> {
 
 fn points(checked: &Checked) -> (f64, f64) {
     let earned = total(checked.iter().map(|(exercise, verdict)| verdict.points(exercise)));
-    (earned, total(checked.iter().map(|one| one.0.points)))
+    (earned, total(checked.iter().filter(|one| !one.0.bonus).map(|one| one.0.points)))
 }
 
 fn say_json(desk: &Desk, checked: &Checked) -> Result<()> {
@@ -40,6 +40,7 @@ fn say_json(desk: &Desk, checked: &Checked) -> Result<()> {
             "file": desk.file(exercise).to_string_lossy(),
             "points": verdict.points(exercise),
             "max_points": exercise.points,
+            "bonus": exercise.bonus,
         });
         let found = verdict.to_json();
         for key in ["status", "message", "parts", "output"] {
@@ -67,7 +68,7 @@ pub fn say_progress(desk: &Desk, checked: &Checked) -> Result<()> {
         short(earned),
         short(most)
     ))?;
-    match checked.iter().find(|one| !one.1.passed()) {
+    match checked.iter().find(|one| !one.1.is_done()) {
         Some((next, _)) => say(format_args!(
             "Next: edit {}, then `course check {}`.",
             desk.file(next).display(),
@@ -108,26 +109,29 @@ fn lab_command(desk: &Desk, lab: &str) -> String {
 /// The verdict, and what the student can do next.
 pub fn say_verdict(desk: &Desk, exercise: &Exercise, verdict: &Verdict) -> Result<()> {
     let (mut text, name) = (verdict.describe(exercise), &exercise.name);
-    if !verdict.passed() {
+    if !verdict.is_done() {
         text += &format!("  Your file:  {}\n", desk.file(exercise).display());
-        if let Ok(Some(scene)) = desk.write_scene(exercise) {
+        if let (Ok(Some(scene)), Task::Experiment(experiment)) =
+            (desk.write_scene(exercise), &exercise.task)
+        {
             text += &format!("  Your scene: {}\n", scene.display());
-            if let Task::Experiment(experiment) = &exercise.task {
-                let (lab, scene) = (lab_command(desk, exercise.lab), quoted(&scene));
-                text += &format!(
-                    "  Measure it: {lab} {}\n",
-                    printable(&experiment.command.replace("SCENE", &scene))
-                );
-            }
+            let (lab, scene) = (lab_command(desk, exercise.lab), quoted(&scene));
+            text += &format!(
+                "  Measure it: {lab} {}\n",
+                printable(&experiment.command.replace("SCENE", &scene))
+            );
         }
         if !exercise.hints.is_empty() {
             text += &format!("  For a hint: course hint {name}\n");
         }
     }
-    if exercise.code().is_some()
-        && exercise.scene.is_some()
-        && matches!(verdict.status, Status::Passed | Status::Wrong)
-    {
+    let runs = matches!(verdict.status, Status::Passed | Status::Wrong);
+    let can_be_seen = match exercise.task {
+        Task::Code(_) | Task::Lab(_) => exercise.scene.is_some() && runs,
+        Task::Design(_) => verdict.status != Status::Unreadable,
+        _ => false,
+    };
+    if can_be_seen {
         text += &format!("  To see it:  course view {name}\n");
     }
     say(text.trim_end())
@@ -142,12 +146,13 @@ pub fn list(desk: &Desk, as_json: bool) -> Result<()> {
     let width = checked.iter().map(|one| one.0.name.len()).max().unwrap_or(0);
     for (exercise, verdict) in &checked {
         let Exercise { name, kind, lab, title, .. } = exercise;
-        let mark = if verdict.passed() { 'x' } else { ' ' };
+        let mark = if verdict.is_done() { 'x' } else { ' ' };
         let score = format!("{}/{}", short(verdict.points(exercise)), short(exercise.points));
-        let state = match verdict.status {
+        let mut state = match verdict.status {
             Status::Passed | Status::Unfinished => String::new(),
             status => format!(" ({})", status.words()),
         };
+        state.extend(exercise.bonus.then_some(" (bonus)"));
         say(format_args!(
             "[{mark}] {name:width$}  {lab:7}  {kind:10} {score:>6}  {}{state}",
             printable(title)
@@ -165,7 +170,7 @@ pub fn check(desk: &Desk, name: Option<&str>, as_json: bool) -> Result<bool> {
         say_verdict(desk, exercise, verdict)?;
     } else {
         for (exercise, verdict) in &checked {
-            if verdict.passed()
+            if verdict.credit >= 1.0
                 || (verdict.status == Status::Unfinished && verdict.parts.is_empty())
             {
                 say(format_args!("{}: {}", exercise.name, verdict.status.words()))?;
@@ -175,14 +180,14 @@ pub fn check(desk: &Desk, name: Option<&str>, as_json: bool) -> Result<bool> {
         }
         say_progress(desk, &checked)?;
     }
-    Ok(checked.iter().all(|one| one.1.passed()))
+    Ok(checked.iter().all(|one| one.1.is_done() || one.0.bonus && name.is_none()))
 }
 
 /// Shows the hints that were shown before, and one more.
 pub fn hint(desk: &Desk, name: Option<&str>) -> Result<()> {
     let exercise = match name {
         Some(name) => desk.assignment.exercise(name)?,
-        None => match verdicts(desk, None)?.into_iter().find(|one| !one.1.passed()) {
+        None => match verdicts(desk, None)?.into_iter().find(|one| !one.1.is_done()) {
             Some((exercise, _)) => exercise,
             None => return say("Every exercise has passed."),
         },
@@ -206,7 +211,7 @@ pub fn hint(desk: &Desk, name: Option<&str>) -> Result<()> {
 /// Puts the starter back, once a copy of the student's work is safe.
 pub fn reset(desk: &Desk, name: &str) -> Result<()> {
     let exercise = desk.assignment.exercise(name)?;
-    let (file, starter) = (desk.file(exercise), read_text(&exercise.starter)?);
+    let (file, starter) = (desk.file(exercise), exercise.starter_text()?);
     let work = files::read(&file)?;
     if work != starter.as_bytes() {
         let copy = desk.keep_copy(&exercise.file_name(), &work)?;
@@ -223,7 +228,7 @@ pub fn id(desk: &Desk, id: Option<&str>) -> Result<()> {
     }
     let Some(id) = desk.id()? else { return say("You have given no id yet: course id YOUR-ID") };
     say(format_args!("Your id is {}.", printable(&id)))?;
-    for exercise in &desk.assignment.exercises {
+    for exercise in desk.assignment.exercises.iter().filter(|one| one.scene.is_some()) {
         if let Some(scene) = desk.write_scene(exercise)? {
             say(format_args!("Your scene for {} is {}.", exercise.name, scene.display()))?;
         }

@@ -97,3 +97,12 @@ pub fn scratch() -> Result<tempfile::TempDir> {
 pub fn total(points: impl Iterator<Item = f64>) -> f64 {
     (points.sum::<f64>() * 1e6).round() / 1e6 + 0.0
 }
+
+/// Whether the words of an exercise's `name` stand together in the name of a `file`.
+pub fn is_named_after(file: &str, name: &str) -> bool {
+    let words = |text: &str| {
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        format!("-{}-", Vec::from_iter(words).join("-").to_lowercase())
+    };
+    words(file).contains(&words(name))
+}

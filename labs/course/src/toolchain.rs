@@ -1,7 +1,6 @@
-//! Compiles one exercise with its check, by calling rustc. Cargo is not involved, so no exercise
-//! depends on another, or on the labs.
+//! Compiles one exercise by calling rustc, and not cargo. So no exercise depends on another.
 
-use crate::advice::advice;
+use crate::advice::{advice, first_error};
 use crate::status::Status;
 use crate::support::{children, fingerprint, make_folder, name_of, save};
 use crate::verdict::{Verdict, excerpt};
@@ -39,19 +38,58 @@ pub struct Toolchain {
     /// Where builds go.
     folder: PathBuf,
     kit: PathBuf,
+    /// Whether its programs are run as the user `nobody`.
+    as_nobody: bool,
+}
+
+/// A program's files, each with its name, and what rustc needs for them besides the kit.
+pub struct Build {
+    pub files: Vec<(String, String)>,
+    pub flags: Vec<OsString>,
+}
+
+impl Build {
+    /// The exercise called `name` with its check.
+    pub fn of_kit(name: &str, source: &str, check: &str) -> Self {
+        let main = include_str!("../templates/main.rs.in").replace("{name}", name);
+        let files =
+            [("main.rs", &*main), ("check.rs", check), (&format!("exercises/{name}.rs"), source)];
+        let files = files.map(|(name, text)| (name.into(), text.into())).into();
+        Self { files, flags: vec!["-Cstrip=debuginfo".into()] }
+    }
 }
 
 /// A compiled exercise. Dropping it removes it.
 pub struct Program {
     folder: TempDir,
+    #[cfg_attr(not(unix), allow(dead_code))]
+    as_nobody: bool,
 }
 
 impl Program {
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
     pub fn command(&self) -> Command {
         let mut command = Command::new(self.folder.path().join(executable()));
         command.current_dir(self.folder.path());
+        #[cfg(unix)]
+        if self.as_nobody {
+            use std::os::unix::process::CommandExt;
+            const NOBODY: u32 = 65534;
+            command.uid(NOBODY).gid(NOBODY).env_clear();
+        }
         command
     }
+}
+
+/// Whether root has made this folder, and so is who runs this program.
+fn is_roots(_folder: &Path) -> bool {
+    #[cfg(unix)]
+    return _folder.metadata().is_ok_and(|made| std::os::unix::fs::MetadataExt::uid(&made) == 0);
+    #[cfg(not(unix))]
+    false
 }
 
 fn executable() -> String {
@@ -115,7 +153,7 @@ fn run(mut command: Command, folder: &Path) -> Result<(Option<i32>, String)> {
 
 impl Toolchain {
     /// Builds the kit in `folder`, unless this compiler has built it there before.
-    pub fn new(folder: &Path) -> Result<Self> {
+    pub fn new(folder: &Path, gives_up_root: bool) -> Result<Self> {
         make_folder(folder)?;
         let folder =
             std::path::absolute(folder).map_err(|fault| files::write_error(folder, &fault))?;
@@ -123,6 +161,7 @@ impl Toolchain {
         let sources: Vec<&str> = KIT.iter().map(|file| file.1).chain([version.as_str()]).collect();
         let toolchain = Self {
             kit: folder.join(format!("libkit-{:016x}.rlib", fingerprint(&sources))),
+            as_nobody: gives_up_root && is_roots(&folder),
             folder,
         };
         toolchain.remove_leftovers();
@@ -166,65 +205,54 @@ impl Toolchain {
             .map_err(|fault| files::write_error(&self.folder, &fault))
     }
 
-    /// A new folder with the exercise, its check and a `main`, and a command that compiles them.
-    fn prepare(
-        &self,
-        tool: OsString,
-        name: &str,
-        source: &str,
-        check: &str,
-    ) -> Result<(TempDir, Command)> {
+    /// A new folder with the files of `build`, and a command that compiles them.
+    fn prepare(&self, tool: OsString, build: &Build) -> Result<(TempDir, Command)> {
         let folder = self.new_folder()?;
         make_folder(&folder.path().join("exercises"))?;
-        let main = include_str!("../templates/main.rs.in").replace("{name}", name);
-        for (file, text) in
-            [("main.rs", &*main), ("check.rs", check), (&format!("exercises/{name}.rs"), source)]
-        {
+        for (file, text) in &build.files {
             let path = folder.path().join(file);
             fs::write(&path, text).map_err(|fault| files::write_error(&path, &fault))?;
         }
         let mut kit = OsString::from("--extern=kit=");
         kit.push(&self.kit);
         let mut command = Command::new(tool);
-        command
-            .args(["main.rs", "--edition=2024", "--crate-name=exercise", "--color=never"])
-            .arg(kit);
+        command.args(["main.rs", "--edition=2024", "--crate-name=exercise", "--color=never"]);
+        command.arg(kit).args(&build.flags);
         Ok((folder, command))
     }
 
-    /// Compiles the exercise called `name`. The outer error is the machine's fault, and the inner
-    /// one the student's.
-    pub fn build(
-        &self,
-        name: &str,
-        source: &str,
-        check: &str,
-    ) -> Result<std::result::Result<Program, Verdict>> {
-        let (folder, mut command) = self.prepare(rustc(), name, source, check)?;
-        command.args([
-            "--emit=link,dep-info",
-            "-Awarnings",
-            "-Cstrip=debuginfo",
-            "-Ccodegen-units=1",
-        ]);
+    /// The outer error is the machine's fault, and the inner one the student's.
+    pub fn compile(&self, build: &Build) -> Result<std::result::Result<Program, Verdict>> {
+        let (folder, mut command) = self.prepare(rustc(), build)?;
+        command.args(["--emit=link,dep-info", "-Awarnings", "-Ccodegen-units=1"]);
         let (code, printed) = run(command, folder.path())?;
         // rustc lists each file that it read as a rule of its own.
         let rules = fs::read_to_string(folder.path().join("exercise.d")).unwrap_or_default();
-        let own = ["main.rs", "check.rs", &format!("exercises/{name}.rs")];
+        let has_check = build.files.iter().any(|file| file.0 == "check.rs");
         let mut read = rules.lines().filter_map(|line| line.strip_suffix(':'));
-        if read.any(|file| !own.contains(&&*file.replace('\\', "/"))) {
-            let message =
-                "An exercise is one file: it may not bring in another with `mod` or `include!`.";
+        if read.any(|file| build.files.iter().all(|own| own.0 != file.replace('\\', "/"))) {
+            let message = match has_check {
+                true => {
+                    "An exercise is one file: it may not bring in another with `mod` or `include!`."
+                }
+                false => {
+                    "A lab may bring in only modules that lie beside it, as `mod drag;` does drag.rs."
+                }
+            };
             return Ok(Err(Verdict::new(Status::CompileError, message)));
         }
         let first_place = printed.lines().find_map(|line| line.trim().strip_prefix("--> "));
         let mut verdict = match (code, first_place) {
-            (Some(0), _) => return Ok(Ok(Program { folder })),
+            (Some(0), _) => return Ok(Ok(Program { folder, as_nobody: self.as_nobody })),
+            (Some(1), Some(place)) if place.starts_with("main.rs") && !has_check => Verdict::new(
+                Status::CompileError,
+                "The lab cannot call your code. Keep `pub fn forces` and `pub fn step` as in the starter.",
+            ),
             (Some(1), Some(place)) if place.starts_with("check.rs") => Verdict::new(
                 Status::CompileError,
                 "The check cannot call your code. Keep each function's `pub`, name and types as in the starter.",
             ),
-            (Some(1), Some(_)) => Verdict::new(Status::CompileError, advice(&printed)),
+            (Some(1), Some(_)) => Verdict::new(Status::CompileError, advice(&printed, has_check)),
             _ => {
                 // With no line to blame, the machine may be at fault.
                 self.prove_linker()?;
@@ -234,14 +262,16 @@ impl Toolchain {
                 )
             }
         };
-        verdict.output = excerpt(&printed);
+        verdict.output = excerpt(&first_error(&printed));
         Ok(Err(verdict))
     }
 
     /// Builds and runs a program that does nothing.
     pub fn prove_linker(&self) -> Result<()> {
-        let (folder, command) =
-            self.prepare(rustc(), "empty", "", "pub const PARTS: &[kit::Part] = &[];")?;
+        let (folder, command) = self.prepare(
+            rustc(),
+            &Build::of_kit("empty", "", "pub const PARTS: &[kit::Part] = &[];"),
+        )?;
         let (code, printed) = run(command, folder.path())?;
         if code != Some(0) {
             let fix = match std::env::consts::OS {
@@ -257,19 +287,13 @@ impl Toolchain {
                 format!("rustc cannot link a program: {}", printed.lines().next().unwrap_or(""));
             return Err(Error::new(cause, format!("{fix}, and see that the disk has room")));
         }
-        let program = Program { folder };
+        let program = Program { folder, as_nobody: self.as_nobody };
         run(program.command(), program.folder.path()).map(|_| ())
     }
 
     /// What rustfmt, and clippy if `with_clippy`, have against an exercise and its check.
-    pub fn lint(
-        &self,
-        name: &str,
-        source: &str,
-        check: &str,
-        with_clippy: bool,
-    ) -> Result<Option<String>> {
-        let (folder, mut clippy) = self.prepare("clippy-driver".into(), name, source, check)?;
+    pub fn lint(&self, build: &Build, with_clippy: bool) -> Result<Option<String>> {
+        let (folder, mut clippy) = self.prepare("clippy-driver".into(), build)?;
         clippy.args(["--emit=metadata", "-Dwarnings"]);
         let mut rustfmt = Command::new("rustfmt");
         rustfmt.args([
@@ -278,7 +302,7 @@ impl Toolchain {
             "--color=never",
             "--config=use_small_heuristics=Max",
         ]);
-        rustfmt.arg("check.rs").arg(format!("exercises/{name}.rs"));
+        rustfmt.args(build.files.iter().map(|file| &file.0).filter(|name| *name != "main.rs"));
         for command in [Some(rustfmt), with_clippy.then_some(clippy)].into_iter().flatten() {
             let (code, printed) = run(command, folder.path())?;
             if code != Some(0) {

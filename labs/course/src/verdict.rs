@@ -66,18 +66,43 @@ impl Verdict {
         self.status == Status::Passed
     }
 
+    /// Whether nothing is left for the student to do.
+    pub fn is_done(&self) -> bool {
+        matches!(self.status, Status::Passed | Status::ToMark)
+    }
+
+    /// The first failure of all gives the status, and the first of each part its message.
+    pub fn fail_last_part(&mut self, failure: Verdict) {
+        if let Some(part) = self.parts.last_mut().filter(|part| part.passed) {
+            (part.passed, part.message) = (false, failure.message.clone());
+        }
+        if self.passed() {
+            (self.status, self.message) = (failure.status, failure.message);
+        }
+    }
+
+    /// Gives each part that has passed an equal share of the credit.
+    pub fn share_equally(&mut self) {
+        self.credit =
+            self.parts.iter().filter(|part| part.passed).count() as f64 / self.parts.len() as f64;
+    }
+
     /// The points that it earns, to two decimals unless it earns all.
     pub fn points(&self, exercise: &Exercise) -> f64 {
         let share = (100.0 * self.credit * exercise.points).round() / 100.0;
-        if self.passed() { exercise.points } else { share.min(exercise.points) }
+        if self.credit >= 1.0 { exercise.points } else { share.min(exercise.points) }
     }
 
     /// As text. Only the first line starts at the margin, and all that a student's code can have
     /// written is behind a bar, so none of it can pass for a result.
     pub fn describe(&self, exercise: &Exercise) -> String {
         let (points, most) = (short(self.points(exercise)), short(exercise.points));
-        let mut text =
-            format!("{}: {} ({points} of {most} points)\n", exercise.name, self.status.words());
+        let bonus = if exercise.bonus { "bonus " } else { "" };
+        let mut text = format!(
+            "{}: {} ({points} of {most} {bonus}points)\n",
+            exercise.name,
+            self.status.words()
+        );
         let mut add = |margin: &str, lines: &str| {
             lines.lines().for_each(|line| text += &format!("{margin}{}\n", printable(line)));
         };

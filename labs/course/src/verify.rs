@@ -1,13 +1,15 @@
 //! `course verify`: proves an assignment before it is handed out.
 
 use crate::assignment::{Assignment, Code, Exercise, Ghost, Planted, Task, Work};
+use crate::design::{Design, answers_name};
 use crate::entry::read_text;
 use crate::experiment::Experiment;
 use crate::judge::{Judge, try_parts};
+use crate::lab::{Lab, checked_build};
 use crate::motion::{Driver, Recording, reference};
 use crate::status::Status;
 use crate::support::{in_parallel, scratch};
-use crate::toolchain::Program;
+use crate::toolchain::{Build, Program};
 use crate::verdict::Verdict;
 use runner::Result;
 use runner::cli::say;
@@ -17,7 +19,7 @@ use std::sync::Arc;
 /// How many sets of inputs a right answer must pass on, and a mistake be named on.
 const SEEDS: [u64; 2] = [12, 4];
 /// How many made-up students try each experiment.
-const STUDENTS: usize = 6;
+const STUDENTS: usize = 40;
 /// How far the solution may move a particle from where the lab has it, m.
 const GHOST_DISTANCE: f64 = 0.01;
 
@@ -29,12 +31,15 @@ pub fn verify(assignment: &Assignment, names: &[String], lint: bool) -> Result<b
         chosen.extend(&assignment.exercises);
     }
     let folder = scratch()?;
-    let judge = Judge::new(folder.path());
+    let judge = Judge::new(folder.path(), assignment);
     let sound = in_parallel(&chosen, None, |exercise| {
-        let mut proof = Proof { judge: &judge, exercise, faults: Vec::new() };
+        let mut proof = Proof { judge: &judge, exercise, faults: Vec::new(), warnings: Vec::new() };
         let proved = match &exercise.task {
             Task::Code(code) => proof.code(code, lint),
             Task::Experiment(experiment) => proof.experiment(experiment),
+            Task::Lab(lab) => proof.lab(lab, lint),
+            Task::Design(design) => proof.design(design),
+            Task::Report(_) => Ok("it is marked by hand".into()),
         };
         let proved =
             proved.map_err(|error| proof.faults.push(error.to_string())).unwrap_or_default();
@@ -43,6 +48,9 @@ pub fn verify(assignment: &Assignment, names: &[String], lint: bool) -> Result<b
         } else {
             let faults = proof.faults.join("\n").replace('\n', "\n       ");
             say(format_args!("FAULT  {}\n       {}", exercise.name, faults.trim_end()))?;
+        }
+        for warning in &proof.warnings {
+            say(format_args!("warning: {}: {warning}", exercise.name))?;
         }
         Ok(proof.faults.is_empty())
     })?;
@@ -55,6 +63,7 @@ struct Proof<'a> {
     judge: &'a Judge,
     exercise: &'a Exercise,
     faults: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl Proof<'_> {
@@ -74,7 +83,7 @@ impl Proof<'_> {
         let Some(says) = says else {
             return self.expect(verdict.passed(), &format!("{what} should pass"), verdict);
         };
-        let named = verdict.status == Status::Wrong && verdict.message.contains(says);
+        let named = !verdict.passed() && verdict.message.contains(says);
         self.expect(named, &format!("{what} should be told \"{says}\""), verdict)
     }
 
@@ -89,7 +98,7 @@ impl Proof<'_> {
         let program = match self.judge.build(&self.exercise.name, code, text)? {
             Ok(program) => program,
             Err(verdict) => {
-                self.expect(false, &format!("{what} should compile"), &verdict);
+                self.expect_named(what, says, &verdict);
                 return Ok(None);
             }
         };
@@ -99,6 +108,72 @@ impl Proof<'_> {
             }
         }
         Ok(Some(program))
+    }
+
+    /// Gives `try_it` a description, the text and the wanted words for each change to the `solution`.
+    fn plant(
+        &mut self,
+        all: &[Planted],
+        solution: &str,
+        try_it: impl Fn(&mut Self, &str, String, Option<&str>) -> Result<()>,
+    ) -> Result<String> {
+        for Planted { replace, with, says } in all {
+            if replace.is_empty() || !solution.contains(replace) {
+                self.faults.push(format!("the solution has no `{replace}` to replace"));
+                continue;
+            }
+            let what = format!("the solution with `{with}` for `{replace}`");
+            try_it(self, &what, solution.replace(replace, with), says.as_deref())?;
+        }
+        let mistakes = all.iter().filter(|planted| planted.says.is_some()).count();
+        Ok(format!("the starter fails, the solution passes, mistakes named: {mistakes}"))
+    }
+
+    /// The starter is given a comment, so that it is tried as work that has been begun.
+    fn starter(&mut self, comment: &str) -> Result<()> {
+        let verdict =
+            self.judge.judge(&Work::of(self.exercise, self.exercise.starter_text()? + comment))?.0;
+        let fails =
+            matches!(verdict.status, Status::Unfinished | Status::Wrong) && verdict.credit == 0.0;
+        self.expect(fails, "the starter should run, and earn nothing", &verdict);
+        Ok(())
+    }
+
+    fn lab(&mut self, lab: &Lab, lint: bool) -> Result<String> {
+        let (exercise, solution) = (self.exercise, lab.solution(self.exercise)?);
+        self.starter("\n// Begun.")?;
+        let try_it = |proof: &mut Self, what: &str, text: String, says: Option<&str>| {
+            let work = Work { beside: solution.beside.clone(), ..Work::of(exercise, text) };
+            proof.expect_named(what, says, &proof.judge.judge(&work)?.0);
+            Ok(())
+        };
+        try_it(self, "the solution", solution.text.clone(), None)?;
+        let starter = Work::of(exercise, exercise.starter_text()?);
+        for (work, is_solution) in
+            [(&starter, false), (&solution, true)].into_iter().filter(|_| lint)
+        {
+            self.faults.extend(
+                self.judge.toolchain()?.lint(&checked_build(self.judge, work)?, is_solution)?,
+            );
+        }
+        self.plant(&lab.planted, &solution.text, try_it)
+    }
+
+    fn design(&mut self, design: &Design) -> Result<String> {
+        let (exercise, solution) = (self.exercise, read_text(&design.solution)?);
+        self.starter("\n# Begun.")?;
+        let try_it = |proof: &mut Self, what: &str, text: String, says: Option<&str>| {
+            let (mut work, mut answers) = (Work::of(exercise, text), String::new());
+            for question in design.questions.iter().filter(|_| says.is_none()) {
+                let right = question.measure.on(&design.scene(&work)?, None)?;
+                answers.extend(right.map(|right| format!("{} = {right:e}\n", question.name)));
+            }
+            work.beside.push((answers_name(exercise), answers));
+            proof.expect_named(what, says, &design.judge(&work)?);
+            Ok(())
+        };
+        try_it(self, "the solution", solution.clone(), None)?;
+        self.plant(&design.planted, &solution, try_it)
     }
 
     fn code(&mut self, code: &Code, lint: bool) -> Result<String> {
@@ -113,30 +188,22 @@ impl Proof<'_> {
         self.expect(fails, "the starter should compile, and pass no part", &verdict);
 
         let program = self.try_code(code, "the solution", &solution, None)?;
-        for Planted { replace, with, says } in &code.planted {
-            if replace.is_empty() || !solution.contains(replace) {
-                self.faults.push(format!("the solution has no `{replace}` to replace"));
-                continue;
-            }
-            let what = format!("the solution with `{with}` for `{replace}`");
-            self.try_code(code, &what, &solution.replace(replace, with), says.as_deref())?;
-        }
-        let mistakes = code.planted.iter().filter(|planted| planted.says.is_some()).count();
-        let mut proved =
-            format!("the starter fails, the solution passes, mistakes named: {mistakes}");
+        let mut proved = self.plant(&code.planted, &solution, |proof, what, text, says| {
+            proof.try_code(code, what, &text, says).map(drop)
+        })?;
         if let Some(program) = program.filter(|_| exercise.scene.is_some()) {
             proved += &self.motion(code, program)?;
+            let ignored = crate::world::ignored(&exercise.open_scene()?)?.join(", ");
+            let warning = format!(
+                "its scene has what a check's `World` leaves out: {ignored}. Make it a `lab`, or take that out."
+            );
+            self.warnings.extend((!ignored.is_empty()).then_some(warning));
         }
         for (text, is_solution) in
             [(&starter, false), (&solution, true)].into_iter().filter(|_| lint)
         {
-            let check = read_text(&code.check)?;
-            self.faults.extend(self.judge.toolchain()?.lint(
-                &exercise.name,
-                text,
-                &check,
-                is_solution,
-            )?);
+            let build = Build::of_kit(&exercise.name, text, &read_text(&code.check)?);
+            self.faults.extend(self.judge.toolchain()?.lint(&build, is_solution)?);
         }
         Ok(proved)
     }
@@ -165,8 +232,9 @@ impl Proof<'_> {
 
     fn experiment(&mut self, experiment: &Experiment) -> Result<String> {
         let exercise = self.exercise;
-        let judge =
-            |id: &str, text: String| experiment.judge(&Work { exercise, text, id: Some(id) });
+        let judge = |id: &str, text: String| {
+            experiment.judge(&Work { id: Some(id), ..Work::of(exercise, text) })
+        };
         let verdict = judge("student", read_text(&exercise.starter)?)?;
         self.expect(
             verdict.status == Status::Unfinished,
@@ -191,13 +259,28 @@ impl Proof<'_> {
             self.expect_named(&what, Some(&slip.says), &judge(id, format!("answer = {wrong:e}"))?);
         }
         let (least, most) = answers.iter().fold((right, right), |(a, b), &x| (a.min(x), b.max(x)));
+        // The most ids that one number passes for.
+        let band = |x: f64| [x - exercise.tolerance * x.abs(), x + exercise.tolerance * x.abs()];
+        let passes = |guess: f64| {
+            answers.iter().filter(|&&x| (band(x)[0]..=band(x)[1]).contains(&guess)).count()
+        };
+        let shared = answers.iter().map(|&x| passes(band(x)[1])).max().unwrap_or(0);
+        if !experiment.varies() {
+            self.warnings.push(
+                "everyone has the same answer. Draw some keys from their ids with vary.".into(),
+            );
+        } else if 2 * shared > STUDENTS {
+            self.warnings.push(format!(
+                "one number passes for {shared} of {STUDENTS} ids. Widen the ranges in vary."
+            ));
+        }
         if experiment.varies() && most - least <= 2.0 * exercise.tolerance * right.abs() {
             self.faults
                 .push("one answer passes for every student: widen the ranges in vary".into());
         }
         let (least, most, mistakes) = (short(least), short(most), experiment.slips.len());
         Ok(format!(
-            "the starter fails, answers run from {least} to {most}, mistakes named: {mistakes}"
+            "the starter fails, answers run from {least} to {most}, one number passes for {shared} of {STUDENTS} ids, mistakes named: {mistakes}"
         ))
     }
 }

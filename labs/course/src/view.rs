@@ -37,7 +37,7 @@ fn open(
 /// Compiles and checks the student's file as it is now, and prints the verdict.
 pub fn build(desk: &Desk, exercise: &Exercise) -> Result<(Verdict, Option<Arc<Program>>)> {
     let (verdict, program) = match read_work(&desk.file(exercise)) {
-        Ok(text) => desk.judge.judge(&Work { exercise, text, id: None })?,
+        Ok(text) => desk.judge.judge(&Work::of(exercise, text))?,
         Err(verdict) => (verdict, None),
     };
     say(verdict.describe(exercise).trim_end())?;
@@ -46,8 +46,11 @@ pub fn build(desk: &Desk, exercise: &Exercise) -> Result<(Verdict, Option<Arc<Pr
 }
 
 /// Returns whether there was anything to show.
-pub fn view(desk: &Desk, name: &str) -> Result<bool> {
-    let exercise = desk.assignment.exercise(name)?;
+pub fn view(desk: &Desk, exercise: &Exercise) -> Result<bool> {
+    if let Task::Report(_) = exercise.task {
+        let fix = format!("open {} in an editor", desk.file(exercise).display());
+        return Err(Error::new("a report has no scene to show", fix));
+    }
     let Task::Code(code) = &exercise.task else {
         let no_id = || {
             Error::new(

@@ -12,10 +12,20 @@ use std::time::Duration;
 const KEYS: &str =
     "Save a file to check it, or type a letter and Enter: h hint, v view, l list, q quit.";
 
-/// What the student's file holds. Some editors save by emptying or removing it first, and that
+/// What the student's files hold. Some editors save by emptying or removing it first, and that
 /// moment counts as `None`.
 pub fn contents(desk: &Desk, exercise: &Exercise) -> Option<Vec<u8>> {
-    files::read(&desk.file(exercise)).ok().filter(|bytes| !bytes.is_empty())
+    let own = files::read(&desk.file(exercise)).ok().filter(|bytes| !bytes.is_empty())?;
+    let beside = exercise.files_beside(&String::from_utf8_lossy(&own)).into_iter();
+    let beside = beside.flat_map(|name| {
+        files::read(&desk.file(exercise).with_file_name(name)).unwrap_or_default()
+    });
+    Some(
+        own.into_iter()
+            .chain(beside)
+            .chain(desk.collected(exercise).concat().into_bytes())
+            .collect(),
+    )
 }
 
 pub fn watch(desk: &Desk) -> Result<()> {
@@ -23,7 +33,7 @@ pub fn watch(desk: &Desk) -> Result<()> {
     let mut seen: Vec<_> = exercises.iter().map(|exercise| contents(desk, exercise)).collect();
     let mut checked = verdicts(desk, None)?;
     // The exercise that was last reported on, which `h` and `v` are about.
-    let mut current = checked.iter().position(|one| !one.1.passed()).unwrap_or(0);
+    let mut current = checked.iter().position(|one| !one.1.is_done()).unwrap_or(0);
     say_verdict(desk, checked[current].0, &checked[current].1)?;
     say(format_args!("\nWatching. {KEYS}"))?;
     let (sender, typed) = mpsc::channel();
@@ -56,7 +66,7 @@ pub fn watch(desk: &Desk) -> Result<()> {
                 }
             }
             say_verdict(desk, exercise, &checked[k].1)?;
-            if checked[k].1.passed() {
+            if checked[k].1.is_done() {
                 say_progress(desk, &checked)?;
             }
         }

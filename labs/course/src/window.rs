@@ -23,11 +23,12 @@ pub fn open(
     mut scene: Scene,
     code: Option<(Scene, Arc<Driver>, Verdict)>,
 ) -> std::result::Result<(), WindowError> {
-    let (lab, tools) = match exercise.lab {
-        "bead" => (bead::LAB, bead::tools()),
-        "cloth" => (cloth::LAB, cloth::tools()),
-        "linkage" => (linkage::LAB, linkage::tools()),
-        _ => (springs::LAB, springs::tools()),
+    let lab = crate::lab::lab_named(exercise.lab);
+    let tools = match exercise.lab {
+        "bead" => bead::tools(),
+        "cloth" => cloth::tools(),
+        "linkage" => linkage::tools(),
+        _ => springs::tools(),
     };
     let Some((ghost, driver, verdict)) = code else {
         return viewer::open(lab, tools, scene, Vec::new());

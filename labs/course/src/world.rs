@@ -93,3 +93,39 @@ fn wire(bead: &Bead, x: Vec3) -> Wire {
     }
     wire
 }
+
+/// What `scene` has that [`describe`] leaves out.
+pub fn ignored(scene: &runner::Scene) -> runner::Result<Vec<String>> {
+    use runner::scene::key::*;
+    let system = scene.system()?;
+    let tables = [
+        anchor::SECTION,
+        area::SECTION,
+        angle::SECTION,
+        surface::SECTION,
+        force::SECTION,
+        potential::SECTION,
+        constraint::SECTION,
+        sphere::SECTION,
+        r#box::SECTION,
+        capsule::SECTION,
+        collisions::SECTION,
+    ];
+    let cloth = system.cloth.as_ref();
+    let others = [
+        ("a wall's friction", system.obstacles.iter().any(|one| one.material.friction > 0.0)),
+        (
+            "a radius",
+            !system.obstacles.is_empty() && system.particles.radius.iter().any(|&r| r > 0.0),
+        ),
+        ("a path", !system.paths.is_empty()),
+        ("a wire that moves", system.wires.iter().any(|wire| wire.moves())),
+        ("wind", cloth.is_some_and(|cloth| cloth.wind.is_some())),
+        ("self-collision", cloth.is_some_and(|cloth| cloth.self_collision.is_some())),
+    ];
+    let tables = tables
+        .into_iter()
+        .filter(|name| !scene.items(name).is_empty())
+        .map(|name| format!("[{name}]"));
+    Ok(tables.chain(others.into_iter().filter(|one| one.1).map(|one| one.0.into())).collect())
+}

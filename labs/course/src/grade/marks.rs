@@ -30,12 +30,18 @@ impl Marked {
 
 pub struct Student {
     pub submission: Submission,
+    /// Their row of the roster.
+    pub row: Option<usize>,
     /// In the order of the assignment.
     pub marks: Vec<Marked>,
     pub notes: Vec<String>,
 }
 
 impl Student {
+    pub fn total(&self, assignment: &Assignment) -> f64 {
+        crate::support::total(self.points(assignment))
+    }
+
     pub fn points<'a>(&'a self, assignment: &'a Assignment) -> impl Iterator<Item = f64> {
         self.marks
             .iter()

@@ -1,37 +1,54 @@
-//! `course grade`: a folder of submissions becomes a gradebook, feedback and a page of curves.
+//! `course grade`: a class's download becomes a gradebook, feedback and a page of curves.
 
+mod archive;
+mod by_hand;
+mod download;
 pub mod gradescope;
+mod identity;
+mod import;
 mod marks;
 mod page;
+mod publish;
+mod roster;
+mod sheet;
 mod submission;
+mod systems;
 
-use crate::assignment::{Assignment, Exercise};
-use crate::entry::{FORMAT, read_text};
+use crate::assignment::{Assignment, Exercise, Task, Work};
 use crate::judge::Judge;
 use crate::motion::{Driver, Recording};
-use crate::support::total;
-use crate::support::{children, in_parallel, make_folder, save, save_copy};
+use crate::support::{children, in_parallel, make_folder, total};
 use marks::{Marked, Student};
+use roster::Roster;
 use runner::cli::{complain, say};
 use runner::numbers::short;
-use runner::table::inert;
-use runner::{Error, Result, files, printable};
+use runner::{Error, Result, printable};
 use std::num::NonZero;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use submission::Submission;
 
+#[derive(clap::Args)]
 pub struct Options {
-    pub jobs: Option<NonZero<usize>>,
-    /// Grade experiments by the id in each student's `id.toml`, not by their folder's name.
-    pub declared_ids: bool,
+    /// The class list: your course system's export of its gradebook, or a CSV file of names and ids
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// How many students to grade at once [default: one for each core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Grade experiments by the id that each student gave, whatever their folder or the roster says
+    #[arg(long)]
+    declared_ids: bool,
 }
 
-pub fn grade(assignment: &Assignment, folder: &Path, out: &Path, options: &Options) -> Result<()> {
-    let mut submissions = submissions(assignment, folder, out)?;
-    for submission in submissions.iter_mut().filter(|_| options.declared_ids) {
-        submission.id = submission.declared_id.clone().unwrap_or(submission.id.clone());
-    }
+pub fn grade(
+    assignment: &Assignment,
+    download: &Path,
+    out: &Path,
+    options: &Options,
+) -> Result<()> {
+    let roster = options.roster.as_deref().map(Roster::open).transpose()?;
+    let (deliveries, strays) = download::read(download, out)?;
     // Each result is kept here as soon as it is known. That is how grading resumes.
     let kept = out.join(".course");
     if out.exists() && !kept.is_dir() && !children(out).is_ok_and(|entries| entries.is_empty()) {
@@ -40,41 +57,47 @@ pub fn grade(assignment: &Assignment, folder: &Path, out: &Path, options: &Optio
         return Err(error.in_file(out.display()));
     }
     make_folder(&kept)?;
+    by_hand::Marks::open(assignment, out)?;
     let _ = ctrlc::set_handler(|| {
         complain("Interrupted. The results so far are kept: the same command carries on.");
         std::process::exit(130);
     });
-    let judge = Judge::new(&kept);
-    rehearse(&judge, assignment)?;
+    let judge = Judge::new(&kept, assignment);
+    rehearse(&judge, assignment, options.jobs)?;
     let references = page::references(&judge, assignment)?;
 
+    let (mut students, mut unconfirmed) = (Vec::new(), 0);
+    for delivery in deliveries {
+        let mut notes = Vec::from_iter(delivery.is_late.then(|| "Late.".into()));
+        let mut submission = Submission::new(assignment, delivery);
+        let (mut known, row) = identity::known_ids(&mut submission, roster.as_ref(), &mut notes);
+        unconfirmed += usize::from(known.is_empty() && submission.declared_id.is_some());
+        known.extend(submission.declared_id.clone().filter(|_| options.declared_ids));
+        notes.extend(identity::settle(&judge, assignment, &mut submission, &known)?);
+        notes.extend(submission.notes(assignment));
+        students.push(Student { submission, row, notes, marks: Vec::new() });
+    }
     let (done, reused) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let marks = in_parallel(&submissions, options.jobs, |submission| {
+    let marks = in_parallel(&students, options.jobs, |Student { submission, .. }| {
         let each =
             assignment.exercises.iter().map(|exercise| mark(&judge, submission, exercise, &reused));
         let marks = each.collect::<Result<Vec<_>>>()?;
         let done = done.fetch_add(1, Relaxed) + 1;
-        complain(format_args!("[{done}/{}] {}", submissions.len(), printable(&submission.name)));
+        complain(format_args!("[{done}/{}] {}", students.len(), printable(&submission.name)));
         Ok(marks)
     })?;
-    let ids: Vec<String> = submissions.iter().map(|submission| submission.id.clone()).collect();
-    let student = |(submission, marks): (Submission, _)| {
-        let mut notes = submission.notes(assignment);
-        if ids.iter().filter(|&id| *id == submission.id).count() > 1 {
-            notes.push("Another submission has the same id.".into());
+    let ids = Vec::from_iter(students.iter().map(|student| student.submission.id.clone()));
+    for (student, marks) in students.iter_mut().zip(marks) {
+        student.marks = marks;
+        if ids.iter().filter(|&id| *id == student.submission.id).count() > 1 {
+            student.notes.push("Another submission has the same id.".into());
         }
-        Student { notes, submission, marks }
-    };
-    let students: Vec<Student> = submissions.into_iter().zip(marks).map(student).collect();
-
-    publish(out, "gradebook.csv", &gradebook(assignment, &students))?;
-    for student in &students {
-        let name = format!("feedback/{}.txt", student.submission.name);
-        publish(out, &name, &feedback(assignment, student))?;
     }
-    publish(out, "energy.html", &page::page(assignment, &references, &students)?)?;
-    let mean = total(students.iter().flat_map(|student| student.points(assignment)))
-        / students.len() as f64;
+    // It is read again, as the instructor may have been marking meanwhile.
+    by_hand::Marks::open(assignment, out)?.apply(assignment, &mut students)?;
+
+    let mean =
+        total(students.iter().map(|student| student.total(assignment))) / students.len() as f64;
     say(format_args!(
         "Graded {} submissions: mean {} of {} points. Results reused: {}.",
         students.len(),
@@ -82,62 +105,30 @@ pub fn grade(assignment: &Assignment, folder: &Path, out: &Path, options: &Optio
         short(assignment.points()),
         reused.into_inner(),
     ))?;
-    let noted = students.iter().filter(|student| !student.notes.is_empty()).count();
-    if noted > 0 {
-        say(format_args!(
-            "Submissions with a doubtful id or file: {noted}. See the gradebook's notes."
-        ))?;
+    if unconfirmed > 0 && roster.is_none() {
+        say("Each id is as its student gave it. Add --roster FILE to have them confirmed.")?;
     }
+    publish::marks(assignment, &students, roster.as_ref(), &strays, out)?;
+    publish::publish(out, "energy.html", &page::page(assignment, &references, &students)?)?;
     say(format_args!("Wrote gradebook.csv, feedback and energy.html in {}.", out.display()))
 }
 
 /// Compiles each starter, so that a fault of the machine or of a check shows now, and not as a
 /// class of zeros.
-fn rehearse(judge: &Judge, assignment: &Assignment) -> Result<()> {
-    let each = in_parallel(&assignment.exercises, None, |exercise| {
-        let Some(code) = exercise.code() else { return Ok(()) };
-        let built = judge.build(&exercise.name, code, &read_text(&exercise.starter)?)?;
+fn rehearse(judge: &Judge, assignment: &Assignment, jobs: Option<NonZero<usize>>) -> Result<()> {
+    let each = in_parallel(&assignment.exercises, jobs, |exercise| {
+        let starter = Work::of(exercise, exercise.starter_text()?);
+        let built = match &exercise.task {
+            Task::Code(code) => judge.build(&exercise.name, code, &starter.text)?,
+            Task::Lab(lab) => lab.build(judge, &starter)?,
+            _ => return Ok(()),
+        };
         built.map(|_| ()).map_err(|_| {
             let cause = format!("the check of {} does not compile with its starter", exercise.name);
             exercise.entry.error("check", cause, "`course verify` shows why")
         })
     });
     each.map(|_| ())
-}
-
-/// Saves a result. If the instructor has edited the one that it replaces, that is kept in `edited`.
-fn publish(out: &Path, name: &str, text: &str) -> Result<()> {
-    let (path, last_written) = (out.join(name), out.join(".course/written").join(name));
-    if let Ok(present) = files::read(&path)
-        && present != text.as_bytes()
-        && files::read(&last_written).ok().as_ref() != Some(&present)
-    {
-        let copy = save_copy(&out.join("edited").join(name), &present)?;
-        say(format_args!("Your edits are kept in {}.", printable(&copy.to_string_lossy())))?;
-    }
-    save(&path, text)?;
-    save(&last_written, text)
-}
-
-fn submissions(assignment: &Assignment, folder: &Path, out: &Path) -> Result<Vec<Submission>> {
-    let fault = |cause: &str| {
-        let fix = "name a folder that holds one folder for each student, with archives unpacked";
-        Error::new(cause, fix).in_file(folder.display())
-    };
-    let entries = children(folder).map_err(|_| fault("this folder cannot be opened"))?;
-    let (mut folders, others): (Vec<_>, Vec<_>) =
-        entries.into_iter().partition(|path| path.is_dir());
-    folders.retain(|path| path.canonicalize().ok() != out.canonicalize().ok());
-    if folders.is_empty() {
-        return Err(fault("there are no submissions here"));
-    }
-    for path in others {
-        complain(format_args!(
-            "warning: {} is not a folder, and is not graded",
-            printable(&path.to_string_lossy())
-        ));
-    }
-    Ok(folders.iter().map(|folder| Submission::open(assignment, folder)).collect())
 }
 
 fn mark(
@@ -155,56 +146,25 @@ fn mark(
         return Ok(marked);
     }
     let (verdict, program) = judge.judge(&work)?;
-    let (mut motion, mut repeatable) = (Recording::default(), verdict.status.is_repeatable());
-    if let (Some(program), Some(code), Some(_)) = (program, exercise.code(), &exercise.scene)
-        && repeatable
-    {
-        let driver = Driver::start(program, code)?;
-        motion = Recording::of(&driver.scene(exercise, code)?, 10.0 * code.limits.seconds)?;
-        repeatable = driver.take_fault().is_none_or(|fault| fault.status.is_repeatable());
+    let (mut motion, mut fault) = (Recording::default(), None);
+    match (
+        program.filter(|_| verdict.status.is_repeatable() && exercise.scene.is_some()),
+        &exercise.task,
+    ) {
+        (Some(program), Task::Code(code)) => {
+            let driver = Driver::start(program, code)?;
+            motion = Recording::of(&driver.scene(exercise, code)?, 10.0 * code.limits.seconds)?;
+            fault = driver.take_fault();
+        }
+        (Some(program), Task::Lab(lab)) => match lab.energy(exercise, &program)? {
+            Ok(recording) => motion = recording,
+            Err(stopped) => fault = Some(stopped),
+        },
+        _ => {}
     }
     let marked = Marked { verdict, energy: motion.energy, complete: motion.complete };
-    if repeatable {
+    if fault.iter().chain([&marked.verdict]).all(|one| one.status.is_repeatable()) {
         judge.keep(&work, &marked.to_json())?;
     }
     Ok(marked)
-}
-
-fn gradebook(assignment: &Assignment, students: &[Student]) -> String {
-    let names = || assignment.exercises.iter().map(|exercise| &exercise.name);
-    let mut heading = Vec::from(["student", "id", "total", "out_of"].map(String::from));
-    heading.extend(names().cloned().chain(names().map(|name| format!("{name} status"))));
-    heading.extend(["notes", "constraint_labs_format"].map(String::from));
-    let row = |student: &Student| {
-        let Submission { name, id, .. } = &student.submission;
-        let totals = [total(student.points(assignment)), assignment.points()];
-        let mut row = vec![inert(name), inert(id)];
-        row.extend(
-            totals.into_iter().chain(student.points(assignment)).map(|points| points.to_string()),
-        );
-        row.extend(student.marks.iter().map(|marked| marked.verdict.status.words().into()));
-        row.extend([inert(&student.notes.join(" ")), FORMAT.to_string()]);
-        row
-    };
-    // The byte-order mark tells Excel that names are in UTF-8. With every text in quotes, no
-    // semicolon in a name can start a cell of its own.
-    let mut bytes = Vec::from("\u{feff}");
-    let mut writer =
-        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(&mut bytes);
-    for row in std::iter::once(heading).chain(students.iter().map(row)) {
-        writer.write_record(row).expect("the rows are of one length, and go to memory");
-    }
-    drop(writer);
-    String::from_utf8_lossy(&bytes).into()
-}
-
-fn feedback(assignment: &Assignment, student: &Student) -> String {
-    let (title, name) = (printable(&assignment.title), printable(&student.submission.name));
-    let (earned, most) = (total(student.points(assignment)), assignment.points());
-    let mut text = format!("{title}\nStudent: {name}\nTotal: {earned} of {most} points\n");
-    student.notes.iter().for_each(|note| text += &format!("Note: {}\n", printable(note)));
-    for (marked, exercise) in student.marks.iter().zip(&assignment.exercises) {
-        text += &format!("\n{}", marked.verdict.describe(exercise));
-    }
-    text
 }

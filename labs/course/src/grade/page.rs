@@ -1,7 +1,7 @@
 //! One page with everyone's energy curves over the reference. It needs no other file.
 
 use super::marks::{Marked, Student};
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, Task};
 use crate::judge::Judge;
 use crate::motion::{Recording, reference};
 use crate::support::in_parallel;
@@ -12,8 +12,16 @@ use runner::{Result, printable};
 /// The correct motion of each exercise that has one.
 pub fn references(judge: &Judge, assignment: &Assignment) -> Result<Vec<Option<Recording>>> {
     in_parallel(&assignment.exercises, None, |exercise| {
-        let code = exercise.code().filter(|_| exercise.scene.is_some());
-        code.map(|code| reference(judge, exercise, code)).transpose()
+        match &exercise.task {
+            Task::Code(code) if exercise.scene.is_some() => {
+                reference(judge, exercise, code).map(Some)
+            }
+            // A handout has no solution to run.
+            Task::Lab(lab) if lab.is_as_engine || lab.solution.is_file() => {
+                Ok(Some(crate::lab::recording(&lab.reference(judge, exercise)?["motion"])))
+            }
+            _ => Ok(None),
+        }
     })
 }
 
@@ -32,6 +40,9 @@ pub fn page(
 ) -> Result<String> {
     let mut body = format!("<h1>{}</h1>\n", escape(&assignment.title));
     for (k, (exercise, reference)) in assignment.exercises.iter().zip(references).enumerate() {
+        if let Task::Report(_) = exercise.task {
+            continue;
+        }
         let marks: Vec<Mark> =
             students.iter().map(|student| (&*student.submission.name, &student.marks[k])).collect();
         let passed = marks.iter().filter(|mark| mark.1.verdict.passed()).count();

@@ -49,6 +49,24 @@ fn verify_accepts_the_guides_exercise_and_finds_each_kind_of_fault() {
 }
 
 #[test]
+fn verify_accepts_the_guides_lab() {
+    let guide = fs::read_to_string(format!("{COURSE}/../../docs/instructors.md")).unwrap();
+    let section = guide.split("## A lab of your own").nth(1).unwrap();
+    let blocks =
+        section.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap().1);
+    let [entry, starter, force, scene, ..] = Vec::from_iter(blocks)[..] else { panic!() };
+    let step = fs::read_to_string(format!("{COURSE}/../springs/src/step.rs")).unwrap();
+    let room = Room::empty();
+    room.write("course.toml", entry);
+    room.write("starters/charged.rs", starter);
+    room.write("solutions/charged.rs", step.replace("// A force", &format!("{force}// A force")));
+    room.write("scenes/charged.toml", scene);
+    let mut verify = room.command("", "verify --assignment");
+    let said = ended(verify.arg(room.path("course.toml")).current_dir(COURSE).output().unwrap(), 0);
+    has(&said, "1 of 1 exercises are sound");
+}
+
+#[test]
 fn a_handout_can_hold_back_the_labs_and_carries_a_scenes_files() {
     let room = Room::with(&["lambda"]);
     room.write(
@@ -72,13 +90,17 @@ fn files_are_found_however_they_were_handed_in_or_the_notes_say_why_not() {
     {
         room.write(&format!("in/{place}"), solution("lambda"));
     }
-    room.write("in/e.zip", "");
-    has(&room.run("grade course.toml in --out grades", 0), "e.zip is not a folder");
+    room.write("in/e.txt", "");
+    room.write("in/f/answer.rs", solution("lambda"));
+    room.write("in/g/labs/course/solutions/lambda.rs", solution("lambda"));
+    has(&room.run("grade course.toml in --out grades", 0), "e.txt: This is no student's");
     for (student, said) in [
         ("a", "Total: 3 of 3"),
         ("b", "Total: 3 of 3"),
-        ("c", "\"lambda (1).rs\" is not graded"),
-        ("d", "must be unpacked"),
+        ("c", "Total: 3 of 3"),
+        ("d", "is damaged"),
+        ("f", "none is named like \"answer.rs\""),
+        ("g", "No exercise's file is here"),
     ] {
         has(&room.read(&format!("grades/feedback/{student}.txt")), said);
     }
@@ -95,7 +117,10 @@ fn gradescope_gets_the_fields_that_it_documents() {
     );
     room.run("id second@example.edu", 0);
     let tension = strut_tension(&room.path("exercises/scenes/rod-tension.toml"));
-    room.write("submission/rod-tension.toml", format!("answer = {tension}"));
+    room.write(
+        "submission/rod-tension.toml",
+        format!("prediction = {tension}\nanswer = {tension}"),
+    );
     room.write("submission/id.toml", room.read("exercises/id.toml"));
     room.write("submission/lambda.rs", solution("lambda").replace("mass * wanted", "wanted"));
     #[cfg(unix)]

@@ -3,12 +3,15 @@
 mod files;
 mod frozen;
 mod instructor;
+mod kinds;
 mod student;
+mod systems;
 mod whole_way;
 #[cfg(feature = "gui")]
 mod window;
 
 use serde_json::Value as Json;
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -83,6 +86,13 @@ fn ended(output: Output, status: i32) -> String {
 #[track_caller]
 fn has(text: &str, part: &str) {
     assert!(text.contains(part), "no \"{part}\" in:\n{text}");
+}
+
+/// A CSV file, by each row's cell under `key` and then by heading.
+fn table(room: &Room, name: &str, key: &str) -> HashMap<String, HashMap<String, String>> {
+    let mut reader = csv::Reader::from_path(room.path(name)).unwrap();
+    let rows = reader.deserialize::<HashMap<String, String>>().map(Result::unwrap);
+    rows.map(|row| (row[key].clone(), row)).collect()
 }
 
 fn solution(name: &str) -> String {

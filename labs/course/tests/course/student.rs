@@ -93,7 +93,9 @@ fn a_newcomers_compile_errors_are_put_into_plain_words() {
         ("sqrt(mass)", "x.sqrt()"),
         ("f.length()", "a.norm()"),
         ("use nalgebra::Vector3; mass", "only the standard library"),
-        ("weight", "first error"),
+        ("weight", "Check its spelling"),
+        ("(mass * f^2).x", "no ^"),
+        ("f.weight", "first error"),
     ] {
         let text = format!(
             "use kit::Vec3; pub fn lambda(f: Vec3, j: Vec3, mass: f64, wanted: f64) -> f64 {{ {body} }}"
@@ -109,7 +111,7 @@ fn init_writes_the_whole_course_with_no_copy_of_the_source_at_hand() {
     has(&room.run("list", 2), "course init");
     has(&room.run("init mine", 0), "no solutions");
     room.write("mine/exercises/pulley.rs", solution("pulley"));
-    has(&room.run_in("mine/exercises", "list", 0), "1 of 28 passed");
+    has(&room.run_in("mine/exercises", "list", 0), "1 of 33 passed");
     has(&room.run("init mine", 2), "not an empty folder");
 }
 

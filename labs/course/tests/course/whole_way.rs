@@ -1,15 +1,12 @@
 //! Handout, solve some, break some, grade.
 
 use crate::*;
-use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 /// The gradebook, by student and then by heading.
 fn gradebook(room: &Room) -> HashMap<String, HashMap<String, String>> {
-    let mut reader = csv::Reader::from_path(room.path("grades/gradebook.csv")).unwrap();
-    let rows = reader.deserialize::<HashMap<String, String>>().map(Result::unwrap);
-    rows.map(|row| (row["student"].clone(), row)).collect()
+    table(room, "grades/gradebook.csv", "student")
 }
 
 #[test]
@@ -42,7 +39,7 @@ fn an_assignment_goes_from_handout_to_gradebook() {
     let work = [
         ("lambda.rs", solution("lambda")),
         ("quadratic-drag.rs", solution("quadratic-drag")),
-        ("rod-tension.toml", format!("answer = {tension}")),
+        ("rod-tension.toml", format!("prediction = {tension}\nanswer = {tension}")),
         ("id.toml", room.read("copy/exercises/id.toml")),
     ];
     for (name, text) in &work {

@@ -82,3 +82,12 @@ fn the_students_code_moves_the_bead_and_follows_each_save() {
         wait_for(&room, "motion", true, |_| screen() != before);
     }
 }
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn a_students_lab_is_animated() {
+    let room = Room::with(&["tearing"]);
+    room.write("exercises/tearing.rs", solution("tearing"));
+    room.run("animate tearing --duration 0.2 --fps 10 --size 320x200 --out torn.gif", 0);
+    assert!(fs::read(room.path("torn.gif")).unwrap().starts_with(b"GIF89a"));
+}

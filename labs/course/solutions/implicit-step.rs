@@ -1,0 +1,127 @@
+//! A solution to implicit-step.
+
+use nalgebra::{DMatrix, DVector};
+use physics::lab::{Forces, Hit, Now, Rest, Step};
+use physics::{Row, Vec3};
+
+/// Adds up the forces on every particle at one instant.
+pub fn forces(now: &Now, f: &mut Forces) {
+    f.add_gravity_and_drag(now);
+
+    // 1. The springs. Each one's damper takes the power kd Ċ².
+    for spring in &now.system.springs {
+        if spring.cut {
+            continue;
+        }
+        let (ks, kd) = (spring.stiffness, spring.damping);
+        for row in Row::all(spring.constraint.as_ref(), now.x) {
+            let (_, c_dot) = pull(&row, ks, kd, now, f);
+            f.book_lost(kd * c_dot * c_dot);
+        }
+    }
+
+    // The mouse is a spring too, with C = x − pointer. All of its work, λ Ċ, comes from your hand.
+    if let Some(anchor) = now.system.mouse_anchor() {
+        let (ks, kd) = (now.system.mouse.stiffness, now.system.mouse.damping);
+        for row in Row::all(&anchor, now.x) {
+            let (lambda, c_dot) = pull(&row, ks, kd, now, f);
+            f.book_input(lambda * c_dot);
+        }
+    }
+
+    // A force of your own goes here, before the walls answer it.
+
+    f.add_resting_contact(now, resting_contact);
+}
+
+/// One recipe for every spring: f = Jᵀλ, with λ = −ks C − kd Ċ. Returns λ and Ċ.
+///
+/// A `row` is one number C, with its gradient j = ∂C/∂x at each particle i that it depends on.
+/// A distance, an area or an angle has one row. An anchor, a spring of no length and the mouse
+/// have three: x, y and z.
+fn pull(row: &Row, ks: f64, kd: f64, now: &Now, f: &mut Forces) -> (f64, f64) {
+    let mut c_dot = 0.0; // Ċ = J v
+    for (i, j) in row.gradients() {
+        c_dot += j.dot(&now.v[i]);
+    }
+    let lambda = -ks * row.c - kd * c_dot;
+    for (i, j) in row.gradients() {
+        f.applied[i] += lambda * j;
+    }
+    (lambda, c_dot)
+}
+
+/// 2. Resting contact: the wall's force on a particle that lies on it, given the `others` on it.
+fn resting_contact(wall: &Rest, others: Vec3) -> Vec3 {
+    let (n, m, mu) = (wall.normal, wall.mass, wall.friction);
+
+    // This force would cancel the others, and remove the last of the velocity within the step.
+    let to_stop = -others - m * wall.v / wall.dt;
+
+    // The wall gives the part along n, but it cannot pull: at rest, N = max(0, −others·n).
+    // A round obstacle falls away beneath the particle, and so pushes m v²/R less.
+    let normal_force = f64::max(0.0, to_stop.dot(&n) - m * wall.falls_away);
+
+    // Friction is μ N against the sliding, or less if less will hold the particle still.
+    let friction = match wall.sliding {
+        Some(direction) => -mu * normal_force * direction,
+        None => along_wall(to_stop, n).cap_magnitude(mu * normal_force),
+    };
+    normal_force * n + friction
+}
+
+/// Moves every particle on by one step dt.
+pub fn step(step: &mut Step) {
+    // 3. The time step: (I + dt² W K) Δv = dt (a − dt W K v).
+    let (dt, size) = (step.dt, 3 * step.x.len());
+    let power = step.accelerate(forces);
+    let mut w_k = DMatrix::zeros(size, size);
+    for spring in step.system().springs.iter().filter(|spring| !spring.cut) {
+        for row in Row::all(spring.constraint.as_ref(), step.x) {
+            for (i, j_i) in row.gradients() {
+                for (k, j_k) in row.gradients() {
+                    let mut block = w_k.fixed_view_mut::<3, 3>(3 * i, 3 * k);
+                    block += step.w[i] * spring.stiffness * j_i * j_k.transpose();
+                }
+            }
+        }
+    }
+    let a = DVector::from_fn(size, |k, _| step.a[k / 3][k % 3]);
+    let v = DVector::from_fn(size, |k, _| step.v[k / 3][k % 3]);
+    let right = dt * (a - dt * &w_k * v);
+    let matrix = DMatrix::identity(size, size) + dt * dt * w_k;
+    let change = matrix.lu().solve(&right).expect("I + dt² W K always has an inverse");
+    for i in 0..step.x.len() {
+        step.v[i] += Vec3::new(change[3 * i], change[3 * i + 1], change[3 * i + 2]);
+        step.x[i] += dt * step.v[i];
+    }
+    step.book(power * dt);
+
+    step.for_each_impact(impact);
+}
+
+/// What happens to a particle that has reached a wall, or gone into it.
+fn impact(step: &mut Step, wall: &Hit) {
+    let (i, n, e) = (wall.particle, wall.normal, wall.restitution);
+
+    // 4. Push it out. No real force does this, so its energy shows as numerical error.
+    if wall.gap < 0.0 {
+        step.x[i] -= wall.gap * n;
+    }
+
+    // 5. If it still approaches, give it an impulse. That takes the energy ½ m (1 − e²) vₙ².
+    let v = step.v[i] - wall.velocity; // as the wall sees it, since the mouse can drag a wall
+    let v_n = v.dot(&n);
+    if v_n < 0.0 {
+        step.v[i] -= (1.0 + e) * v_n * n;
+
+        // Friction can take away up to μ times as much of the velocity along the wall.
+        let most = wall.friction * (1.0 + e) * v_n.abs();
+        step.v[i] -= along_wall(v, n).cap_magnitude(most);
+    }
+}
+
+/// The part of `y` that lies along a wall with the unit normal `n`.
+fn along_wall(y: Vec3, n: Vec3) -> Vec3 {
+    y - y.dot(&n) * n
+}
