@@ -13,6 +13,7 @@ const SLIPS: &[(&[&str], &str)] = &[
             "`f64 ^",
             "`{float} ^",
             "BitXor",
+            "named `pow`",
             "cannot be dereferenced",
         ],
         "Rust has no ^ or ** for powers. Write x * x, or x.powi(2).",
@@ -20,6 +21,10 @@ const SLIPS: &[(&[&str], &str)] = &[
     (
         &["found doc comment", "expected one of `!` or `[`"],
         "A comment starts with //, and not with # or %.",
+    ),
+    (
+        &["| double ", "  double ", "  float "],
+        "A variable is declared with let, whatever its type: let a = 1.0;",
     ),
     (
         &["expected `;`"],
@@ -30,7 +35,7 @@ const SLIPS: &[(&[&str], &str)] = &[
         "A whole number is mixed with real ones. Give it a point: 2.0, not 2.",
     ),
     (
-        &["cannot multiply `Vec3` by `Vec3`", "`Vec3 * Vec3`"],
+        &["cannot multiply `Vec3` by `Vec3`", "`Vec3 * Vec3`", "ShapeConstraint"],
         "Two vectors are multiplied with a.dot(&b) or a.cross(&b).",
     ),
     (
@@ -79,7 +84,7 @@ const SLIPS: &[(&[&str], &str)] = &[
     ),
     (
         &["file not found for module"],
-        "A module's file goes beside this one, and must be handed in with it.",
+        "A module is one file beside this one, as drag.rs is for `mod drag;`, and must be handed in with it.",
     ),
 ];
 

@@ -39,7 +39,7 @@ enum Quantity {
     Accounts,
     /// A key of the scene.
     Key(String),
-    /// How many entries a section of the scene has.
+    /// How many entries a section of the scene has, or how many "pins" hold or drive its particles.
     Count(String),
 }
 
@@ -167,7 +167,17 @@ impl<'a> Meter<'a> {
                     ("name", format!("check{k}").as_str().into()),
                     ("value", formula.as_str().into()),
                 ];
-                scene = scene.with_item(key::probe::SECTION, &fields)?;
+                // Any line that an error would quote is the check's own, which is in no file.
+                let name = scene.name().to_string();
+                let plain = |error: runner::Error| {
+                    runner::Error::new(error.cause, "keep the names that the task uses")
+                        .in_file(name)
+                };
+                let tried = scene.with_item(key::probe::SECTION, &fields)?;
+                if let Err(error) = runner::Run::new(&tried) {
+                    return Err(runner::Run::new(&scene).err().unwrap_or_else(|| plain(error)));
+                }
+                scene = tried;
             }
         }
         Ok(scene)
@@ -200,6 +210,12 @@ impl<'a> Meter<'a> {
                     Value::List(all) => all.iter().filter_map(as_number).collect(),
                     one => vec![as_number(one).unwrap_or(0.0)],
                 }));
+            }
+            Quantity::Count(what) if what == "pins" => {
+                let particles = scene.system()?.particles;
+                return Ok(Ok(vec![
+                    (0..particles.len()).filter(|&i| particles.is_pinned(i)).count() as f64,
+                ]));
             }
             Quantity::Count(section) => return Ok(Ok(vec![scene.items(section).len() as f64])),
             Quantity::Field(field) => format!("results.{field}"),
@@ -275,6 +291,7 @@ impl Check {
             Quantity::Formula(formula, take) => format!("at its {take}, {formula}"),
             Quantity::Order => "the order of convergence".into(),
             Quantity::Accounts => "the numerical error, in J at its worst,".into(),
+            Quantity::Count(what) if what == "pins" => "the number of pins".into(),
             Quantity::Count(section) => format!("the number of [[{section}]] tables"),
         };
         let changes = self.set.iter().map(|(key, value)| format!("{key} = {value}"));
@@ -306,10 +323,14 @@ impl Check {
         let mut pairs = found.iter().zip(wanted.iter().cycle()).enumerate();
         let (k, (&x, &right)) = pairs
             .find(|(_, (x, right))| (*x - *right).abs().total_cmp(&within(**right)).is_gt())?;
-        let which = if found.len() > 1 {
-            format!(" (number {} of {})", k + 1, found.len())
-        } else {
-            String::new()
+        let which = match (&self.quantity, found.len()) {
+            (Quantity::Field(field), _)
+                if field.starts_with("particles.*") && field.matches('.').count() == 2 =>
+            {
+                format!(" ({} of particle number {})", ["x", "y", "z"][k % 3], k / 3)
+            }
+            (_, 1) => String::new(),
+            (_, count) => format!(" (number {} of {count})", k + 1),
         };
         let [x, right, within] = [x, right, within(right)].map(|x| runner::numbers::figures(x, 7));
         Some(format!("{what}{which} is {x}, and should be within {within} of {right}"))

@@ -204,16 +204,12 @@ impl Design {
             let tolerance = question.tolerance.unwrap_or(work.exercise.tolerance);
             let judged = || -> std::result::Result<Verdict, Error> {
                 let Some(answer) = number_in(answers.as_ref().map_err(Clone::clone)?, name)? else {
-                    let how = measure.command().replace("SCENE", &work.exercise.file_name());
-                    let message = format!(
-                        "Measure it with `{} {how}`, and write it in {file}.",
-                        work.exercise.lab
-                    );
+                    let message = format!("Measure it, and write it in {file}.");
                     return Ok(Verdict::new(Status::Unfinished, message));
                 };
                 let deadline = Instant::now() + Duration::from_secs_f64(self.seconds);
                 Ok(match measure.on(scene, Some(deadline))? {
-                    Some(right) if (answer - right).abs() <= tolerance * right.abs() => {
+                    Some(right) if (answer - right).abs() <= tolerance * right.abs() + 1e-9 => {
                         Verdict::new(Status::Passed, "")
                     }
                     Some(_) => {

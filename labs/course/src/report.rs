@@ -20,7 +20,9 @@ impl Report {
         let ending = |one: &runner::Value| {
             Some(format!(".{}", one.text()?.trim_start_matches(['*', '.']).to_lowercase()))
         };
-        let usual = [".pdf", ".doc", ".docx", ".odt"].map(String::from).into();
+        let usual = [".pdf", ".doc", ".docx", ".odt", ".pages", ".png", ".jpg", ".svg"]
+            .map(String::from)
+            .into();
         let endings = if entry.get("collect").is_some() {
             entry.list("collect", "texts", ending)?
         } else {

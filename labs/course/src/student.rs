@@ -121,6 +121,15 @@ pub fn say_verdict(desk: &Desk, exercise: &Exercise, verdict: &Verdict) -> Resul
                 printable(&experiment.command.replace("SCENE", &scene))
             );
         }
+        if let (Task::Design(design), true) = (&exercise.task, verdict.credit > 0.0) {
+            let (lab, scene) = (lab_command(desk, exercise.lab), quoted(&desk.file(exercise)));
+            for question in &design.questions {
+                text += &format!(
+                    "  Measure it: {lab} {}\n",
+                    question.measure.command().replace("SCENE", &scene)
+                );
+            }
+        }
         if !exercise.hints.is_empty() {
             text += &format!("  For a hint: course hint {name}\n");
         }

@@ -5,6 +5,7 @@
 //!
 //!     f = −μ |N| v / max(|v|, 0.001 m/s).
 //!
+//! N is known only once step 3 has found `wire_force`, so friction goes after that.
 //! The max keeps a bead at rest from dividing by zero. Book the power that friction takes with
 //! `f.book_lost`, or the plot will call it numerical error.
 //!

@@ -10,30 +10,31 @@ use runner::table::inert;
 use runner::{Error, Result, files};
 use std::path::{Path, PathBuf};
 
-const HEADINGS: [&str; 6] = ["submission", "exercise", "points", "out of", "comment", "files"];
+/// A spreadsheet may spoil a name or a long number, so a row goes by its `key`.
+const HEADINGS: [&str; 7] =
+    ["submission", "exercise", "points", "out of", "comment", "files", "key"];
 
 pub struct Marks {
     path: PathBuf,
     sheet: Sheet,
 }
 
-/// A spreadsheet drops a number's leading zeros, and the apostrophe that keeps text from being a formula.
-fn plain(cell: &str) -> &str {
-    cell.trim_start_matches(['\'', '0'])
-}
-
 impl Marks {
     /// A mark that cannot be used is refused now, before any work.
     pub fn open(assignment: &Assignment, out: &Path) -> Result<Self> {
         let path = out.join("marks.csv");
-        let sheet = if path.exists() { Sheet::open(&path)? } else { Sheet::new(HEADINGS) };
+        let sheet = match path.exists() {
+            true => Sheet::open(&path, &HEADINGS[..3])?.unwrap_or(Sheet::new([""])),
+            false => Sheet::new(HEADINGS),
+        };
         let fault = |line: usize, cause: String, fix: &str| {
             Error::new(cause, fix).in_file(format!("{}:{line}", path.display()))
         };
-        if let Some(lost) = HEADINGS[..3].iter().find(|heading| sheet.column(heading).is_none()) {
+        if let Some(lost) = ["points", "key"].iter().find(|heading| sheet.column(heading).is_none())
+        {
             return Err(fault(1, format!("there is no column \"{lost}\""), "put its heading back"));
         }
-        for (row, line) in sheet.rows.iter().zip(2..) {
+        for (row, line) in sheet.rows.iter().zip(sheet.above.len() + 2..) {
             let points = sheet.cell(row, "points");
             let exercise =
                 assignment.exercises.iter().find(|one| one.name == sheet.cell(row, "exercise"));
@@ -48,18 +49,36 @@ impl Marks {
     }
 
     /// Copies out each report, gives it its mark if it has one, and adds a row for it if it has none.
-    pub fn apply(mut self, assignment: &Assignment, students: &mut [Student]) -> Result<()> {
-        let count = self.sheet.rows.len();
+    /// Returns a line on each mark that is nobody's.
+    pub fn apply(
+        mut self,
+        assignment: &Assignment,
+        students: &mut [Student],
+    ) -> Result<Vec<String>> {
+        let (count, mut used) = (self.sheet.rows.len(), Vec::new());
         for (k, exercise) in assignment.exercises.iter().enumerate() {
             for student in students.iter_mut().filter(|_| matches!(exercise.task, Task::Report(_)))
             {
-                self.mark(exercise, k, student)?;
+                used.extend(self.mark(exercise, k, student)?);
             }
         }
-        if self.sheet.rows.len() > count { save(&self.path, self.sheet.to_text()) } else { Ok(()) }
+        if self.sheet.rows.len() > count {
+            save(&self.path, self.sheet.to_text())?;
+        }
+        let rows = self.sheet.rows.iter().enumerate();
+        let unused =
+            rows.filter(|(k, row)| !used.contains(k) && !self.sheet.cell(row, "points").is_empty());
+        let line = |k: usize| self.sheet.above.len() + 2 + k;
+        Ok(unused.map(|(k, _)| format!("marks.csv:{}: These points are not counted. The row is a second one, or no report's.", line(k))).collect())
     }
 
-    fn mark(&mut self, exercise: &Exercise, k: usize, student: &mut Student) -> Result<()> {
+    /// Returns the row that gave the mark.
+    fn mark(
+        &mut self,
+        exercise: &Exercise,
+        k: usize,
+        student: &mut Student,
+    ) -> Result<Option<usize>> {
         let (stem, mut contents) = (student.submission.file_stem(), Vec::new());
         let folder = self.path.with_file_name("reports").join(&exercise.name).join(&stem);
         let mut names: Vec<String> = Vec::new();
@@ -98,11 +117,10 @@ impl Marks {
         );
 
         let sheet = &mut self.sheet;
-        let is_its = |row: &&Vec<String>| {
-            plain(sheet.cell(row, "submission")) == plain(&stem)
-                && sheet.cell(row, "exercise") == exercise.name
-        };
-        let Some(row) = sheet.rows.iter().find(is_its) else {
+        let key = format!("k{:012x}", fingerprint(&[&stem, &exercise.name]) >> 16);
+        let its = (0..sheet.rows.len()).filter(|&k| sheet.cell(&sheet.rows[k], "key") == key);
+        let Some(place) = its.min_by_key(|&k| sheet.cell(&sheet.rows[k], "points").is_empty())
+        else {
             let mut row = vec![String::new(); sheet.heading.len()];
             let cells = [
                 inert(&stem),
@@ -111,14 +129,16 @@ impl Marks {
                 exercise.points.to_string(),
                 String::new(),
                 stamp,
+                key,
             ];
             for (column, cell) in HEADINGS.iter().map(|heading| sheet.column(heading)).zip(cells) {
                 column.into_iter().for_each(|column| row[column].clone_from(&cell));
             }
             sheet.rows.push(row);
-            return Ok(());
+            return Ok(None);
         };
-        let Some(points) = number(sheet.cell(row, "points")) else { return Ok(()) };
+        let row = &sheet.rows[place];
+        let Some(points) = number(sheet.cell(row, "points")) else { return Ok(None) };
         let verdict = &mut student.marks[k].verdict;
         (verdict.status, verdict.message) = (Status::Marked, sheet.cell(row, "comment").into());
         verdict.credit = if exercise.points > 0.0 { points / exercise.points } else { 0.0 };
@@ -126,6 +146,6 @@ impl Marks {
             let name = &exercise.name;
             student.notes.push(format!("The files of {name} have changed since its row in marks.csv was made. Check the mark, and empty its files cell."));
         }
-        Ok(())
+        Ok(Some(place))
     }
 }

@@ -6,6 +6,7 @@ use crate::desk::FOLDER;
 use crate::entry::read_text;
 use crate::support::{children, name_of, scratch};
 use runner::{Error, Result};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tempfile::TempDir;
@@ -45,6 +46,10 @@ impl File {
     pub fn name(&self) -> &str {
         self.parts.last().map_or("", String::as_str)
     }
+
+    pub fn is_in_exercises(&self) -> bool {
+        self.parts.iter().rev().nth(1).is_some_and(|folder| folder == FOLDER)
+    }
 }
 
 /// All that one student has handed in.
@@ -53,6 +58,8 @@ pub struct Delivery {
     pub is_late: bool,
     pub files: Vec<File>,
     pub notes: Vec<String>,
+    /// Their folders that were not looked into.
+    pub left_out: BTreeSet<String>,
     bytes: u64,
     /// Holds what was unpacked.
     scratch: Arc<TempDir>,
@@ -75,18 +82,13 @@ fn is_hidden(part: &str) -> bool {
         && (part.starts_with('.') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&part))
 }
 
-/// Whether a student's folder of this name may hold their work.
-fn may_hold_work(folder: &str) -> bool {
-    !is_hidden(folder) && !NOT_WORK.contains(&folder)
-}
-
 /// Each file below `folder`, with its folders and its name. No link is followed.
 fn walk(folder: &Path, parts: &[String], all: &mut Vec<(Vec<String>, Source)>) {
     for path in children(folder).unwrap_or_default() {
         let parts = [parts, &[name_of(&path)]].concat();
         match path.symlink_metadata() {
             Ok(details) if !details.is_dir() => all.push((parts, Source::Disk(path))),
-            Ok(_) if parts.len() < 2 || may_hold_work(&name_of(&path)) => walk(&path, &parts, all),
+            Ok(_) if parts.len() < 2 || name_of(&path) != "target" => walk(&path, &parts, all),
             _ => {}
         }
     }
@@ -99,6 +101,7 @@ impl Delivery {
             is_late: false,
             files: Vec::new(),
             notes: Vec::new(),
+            left_out: BTreeSet::new(),
             bytes: 0,
             scratch: scratch.clone(),
         }
@@ -128,7 +131,11 @@ impl Delivery {
         if matches!(&source, Source::Packed(_, member) if member.leads_outside) {
             return self.note(format!("{shown} leads out of its archive, and was not read."));
         }
-        if is_hidden(name) || !folders.iter().all(|folder| may_hold_work(folder)) {
+        if parts.iter().any(|part| is_hidden(part)) {
+            return;
+        }
+        if let Some(folder) = folders.iter().find(|folder| NOT_WORK.contains(&folder.as_str())) {
+            self.left_out.insert(folder.clone());
             return;
         }
         let path = match source {
@@ -148,14 +155,15 @@ impl Delivery {
                 match kept.and_then(|path| archive.unpack(&member, &path).map(|()| path)) {
                     Ok(path) => path,
                     Err(_) => {
-                        return self
-                            .note(format!("{shown} is damaged or locked, and was not read."));
+                        return self.note(format!(
+                            "{shown} is damaged, locked or unusually packed, and was not read."
+                        ));
                     }
                 }
             }
         };
         let ending = name.rsplit('.').next().unwrap_or("").to_lowercase();
-        if ["rar", "7z", "tar", "gz", "tgz"].contains(&&*ending)
+        if ["rar", "7z", "zipx", "tar", "gz", "tgz"].contains(&&*ending)
             || ending == "zip" && depth >= DEEPEST
         {
             self.note(format!("{shown} was not opened. Unpack it, and grade again."));
@@ -181,10 +189,9 @@ pub fn is_plain_file(path: &Path) -> bool {
 /// that no course system gave it, is named by a student's id.
 fn whose(parts: &[String], is_from_system: bool) -> Option<(Tag, Vec<String>)> {
     if is_from_system {
-        let (at, tag) =
-            parts.iter().enumerate().find_map(|(k, part)| Some((k, systems::tag(part)?)))?;
+        let tag = systems::tag(&parts[0])?;
         let own = [tag.file.clone()].into_iter().filter(|file| !file.is_empty());
-        let within = own.chain(parts[at + 1..].iter().cloned()).collect();
+        let within = own.chain(parts[1..].iter().cloned()).collect();
         return Some((tag, within));
     }
     let (name, within) = match parts {
@@ -194,6 +201,35 @@ fn whose(parts: &[String], is_from_system: bool) -> Option<(Tag, Vec<String>)> {
     };
     let owner = Owner { system: None, label: name.into(), name: name.into(), key: name.into() };
     Some((Tag { owner, ..Tag::default() }, within.into()))
+}
+
+/// The one folder that all students are in, if there is one. Zipping and unzipping often add it.
+fn wrapper(all: &[(Vec<String>, Source)]) -> Option<String> {
+    let is_student = |parts: &[String]| {
+        parts.len() > 1 || parts[0].ends_with(".zip") || systems::tag(&parts[0]).is_some()
+    };
+    let inside = Vec::from_iter(all.iter().map(|one| &one.0[..]).filter(|parts| is_student(parts)));
+    let top = &inside.first()?[0];
+    if systems::tag(top).is_some() || inside.iter().any(|parts| parts[0] != *top || parts.len() < 2)
+    {
+        return None;
+    }
+    // Otherwise it is the folder of the only student.
+    let names = BTreeSet::from_iter(
+        inside.iter().map(|parts| &parts[1..]).filter(|rest| is_student(rest)).map(|rest| &rest[0]),
+    );
+    let is_own = |parts: &&[String]| {
+        parts[1] == FOLDER
+            || !is_student(&parts[1..])
+                && [".rs", ".toml"].iter().any(|end| parts[1].ends_with(end))
+    };
+    let is_class = names.len() > 1 || names.iter().any(|name| systems::tag(name).is_some());
+    let deeper = || {
+        Vec::from_iter(
+            inside.iter().map(|parts| (parts[1..].to_vec(), Source::Disk(PathBuf::new()))),
+        )
+    };
+    (!inside.iter().any(is_own) && (is_class || wrapper(&deeper()).is_some())).then(|| top.clone())
 }
 
 /// Each student's files, and the names of those that are nobody's. The folder `out` is left out.
@@ -224,32 +260,26 @@ pub fn read(download: &Path, out: &Path) -> Result<(Vec<Delivery>, Vec<String>)>
             all.extend(
                 shown.map(|member| (member.parts.clone(), Source::Packed(archive, member.clone()))),
             );
-            // Zipping a class's folder wraps it in one more.
-            let is_wrapped = |(parts, _): &(Vec<String>, Source)| {
-                parts[0] == all[0].0[0]
-                    && parts.len() > 1
-                    && parts[1] != FOLDER
-                    && systems::tag(&parts[0]).is_none()
-            };
-            if all.iter().all(is_wrapped)
-                && all.iter().any(|(parts, _)| parts.len() > 2 || parts[1].ends_with(".zip"))
-            {
-                all.iter_mut().for_each(|(parts, _)| drop(parts.remove(0)));
-            }
         }
         Err(_) if download.exists() => {
             return Err(fault("this is not a ZIP archive, or it is damaged"));
         }
         Err(_) => return Err(fault("there is no such folder or file")),
     }
-    // One student's oddly named file must not make a download of a class's folders pass for a system's.
-    let tagged = all
-        .iter()
-        .filter(|(parts, _)| parts.iter().take(2).any(|part| systems::tag(part).is_some()));
-    let is_from_system = 2 * tagged.count() > all.len();
+    let mut strays = Vec::new();
+    while let Some(wrapper) = wrapper(&all) {
+        strays.extend(
+            all.extract_if(.., |(parts, _)| parts[0] != wrapper).map(|(parts, _)| parts.join("/")),
+        );
+        all.iter_mut().for_each(|(parts, _)| drop(parts.remove(0)));
+        empty.clear();
+    }
+    // One oddly named folder must not make a class's folders pass for a system's download.
+    let tops = BTreeSet::from_iter(all.iter().map(|(parts, _)| &parts[0]));
+    let is_from_system =
+        2 * tops.iter().filter(|name| systems::tag(name).is_some()).count() >= tops.len();
 
-    let (scratch, mut deliveries, mut strays) =
-        (Arc::new(scratch()?), Vec::<Delivery>::new(), Vec::new());
+    let (scratch, mut deliveries) = (Arc::new(scratch()?), Vec::<Delivery>::new());
     let empty = empty.into_iter().map(|parts| (parts, None));
     for (parts, source) in all.into_iter().map(|(parts, source)| (parts, Some(source))).chain(empty)
     {

@@ -1,6 +1,6 @@
 //! Which id a student's experiments are graded by.
 
-use super::roster::Roster;
+use super::roster::{Roster, is_same_id};
 use super::submission::Submission;
 use crate::assignment::{Assignment, Exercise, Task};
 use crate::judge::Judge;
@@ -20,16 +20,15 @@ pub fn known_ids(
     roster: Option<&Roster>,
     notes: &mut Vec<String>,
 ) -> (Vec<String>, Option<usize>) {
-    let found = roster.map(|roster| (roster, roster.find(submission)));
-    if let Some((roster, Ok(k))) = found {
-        submission.name = roster.name(&roster.sheet.rows[k]);
-        return (roster.ids(&roster.sheet.rows[k]), Some(k));
-    }
-    notes.extend(found.and_then(|found| found.1.err()).map(String::from));
-    (
-        Vec::from_iter(submission.delivery.owner.system.is_none().then(|| submission.id.clone())),
-        None,
-    )
+    let own =
+        Vec::from_iter(submission.delivery.owner.system.is_none().then(|| submission.id.clone()));
+    let Some(roster) = roster else { return (own, None) };
+    let (row, remarks) = roster.find(submission);
+    notes.extend(remarks);
+    let Some(cells) = row.map(|k| &roster.sheet.rows[k]) else { return (own, None) };
+    submission.name = roster.name(cells);
+    let whole = |id: String| own.iter().find(|own| is_same_id(own, &id)).cloned().unwrap_or(id);
+    (roster.ids(cells).into_iter().map(whole).collect(), row)
 }
 
 /// Takes the id that they gave, if it is among the `known` ones or there are none. Otherwise it takes
@@ -41,7 +40,10 @@ pub fn settle(
     known: &[String],
 ) -> Result<Option<String>> {
     let declared = submission.declared_id.clone();
-    if let Some(id) = declared.clone().filter(|id| known.is_empty() || known.contains(id)) {
+    if let Some(id) = declared
+        .clone()
+        .filter(|id| known.is_empty() || known.iter().any(|own| is_same_id(own, id)))
+    {
         submission.id = id;
         return Ok(None);
     }

@@ -16,16 +16,22 @@ pub fn import<'a>(
     students: &'a [Student],
     roster: Option<&Roster>,
 ) -> Option<(&'static str, Sheet, Vec<&'a Student>)> {
-    let exported = roster.filter(|roster| roster.system.is_some());
-    let from_download = || students.iter().find_map(|one| one.submission.delivery.owner.system);
-    let system = exported.and_then(|roster| roster.system).or_else(from_download)?;
+    let from_download = students.iter().find_map(|one| one.submission.delivery.owner.system);
+    let system = from_download.or(roster.and_then(|roster| roster.system))?;
+    let exported = roster.filter(|roster| roster.system == Some(system));
     // An export names the assignment's column with its number: "Week 1 (567)", "Week 1 [Total Pts: 30] |567".
+    // Where none or several fit, the system asks which is meant.
     let is_its = |heading: &&String| {
-        [" (", " ["].iter().any(|sign| heading.starts_with(&format!("{}{sign}", assignment.title)))
+        let rest = heading.strip_prefix(&assignment.title).unwrap_or_default();
+        let number = rest.strip_prefix(" (").and_then(|rest| rest.strip_suffix(')'));
+        rest.starts_with(" [Total Pts")
+            || number.is_some_and(|number| number.parse::<u64>().is_ok())
     };
-    let title = exported
-        .and_then(|roster| roster.sheet.heading.iter().find(is_its))
-        .map_or(inert(&assignment.title), String::clone);
+    let headings = roster.into_iter().flat_map(|roster| &roster.sheet.heading);
+    let title = match Vec::from_iter(headings.filter(is_its))[..] {
+        [heading] => heading.clone(),
+        _ => inert(&assignment.title),
+    };
     let (name, mut sheet) = match system {
         System::Canvas => (
             "canvas.csv",

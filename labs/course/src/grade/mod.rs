@@ -94,7 +94,10 @@ pub fn grade(
         }
     }
     // It is read again, as the instructor may have been marking meanwhile.
-    by_hand::Marks::open(assignment, out)?.apply(assignment, &mut students)?;
+    let mut loose_ends = by_hand::Marks::open(assignment, out)?.apply(assignment, &mut students)?;
+    loose_ends.extend(
+        strays.iter().map(|name| format!("{name}: This is no student's, and is not graded.")),
+    );
 
     let mean =
         total(students.iter().map(|student| student.total(assignment))) / students.len() as f64;
@@ -108,7 +111,7 @@ pub fn grade(
     if unconfirmed > 0 && roster.is_none() {
         say("Each id is as its student gave it. Add --roster FILE to have them confirmed.")?;
     }
-    publish::marks(assignment, &students, roster.as_ref(), &strays, out)?;
+    publish::marks(assignment, &students, roster.as_ref(), loose_ends, out)?;
     publish::publish(out, "energy.html", &page::page(assignment, &references, &students)?)?;
     say(format_args!("Wrote gradebook.csv, feedback and energy.html in {}.", out.display()))
 }

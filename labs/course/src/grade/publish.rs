@@ -27,12 +27,12 @@ pub fn publish(out: &Path, name: &str, text: &str) -> Result<()> {
     save(&last_written, text)
 }
 
-/// Writes the gradebooks, the feedback and the list of what to look into. `strays` are nobody's files.
+/// Writes the gradebooks, the feedback and the list of what to look into, which begins with `lines`.
 pub fn marks(
     assignment: &Assignment,
     students: &[Student],
     roster: Option<&Roster>,
-    strays: &[String],
+    mut lines: Vec<String>,
     out: &Path,
 ) -> Result<()> {
     publish(out, "gradebook.csv", &gradebook(assignment, students).to_text())?;
@@ -40,7 +40,6 @@ pub fn marks(
         let name = format!("feedback/{}.txt", student.submission.file_stem());
         publish(out, &name, &feedback(assignment, student))?;
     }
-    let mut lines = Vec::new();
     for roster in roster.into_iter() {
         let rows = roster.sheet.rows.iter().enumerate();
         let missing = rows.filter(|(k, _)| students.iter().all(|one| one.row != Some(*k)));
@@ -48,9 +47,6 @@ pub fn marks(
             missing.map(|(_, row)| format!("{}: Nothing was handed in.", roster.name(row))),
         );
     }
-    lines.extend(
-        strays.iter().map(|name| format!("{name}: This is no student's, and is not graded.")),
-    );
     let noted = students.iter().filter(|one| !one.notes.is_empty());
     lines.extend(noted.map(|one| format!("{}: {}", one.submission.name, one.notes.join(" "))));
     if let Some((name, sheet, left_out)) = import(assignment, students, roster) {

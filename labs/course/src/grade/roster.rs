@@ -6,6 +6,7 @@ use super::systems::System;
 use crate::experiment::plain_id;
 use runner::{Error, Result};
 use std::path::Path;
+use unicode_normalization::UnicodeNormalization;
 
 /// The headings of what a student may have been told to give as their id, the likeliest first.
 const IDS: [&str; 10] = [
@@ -27,10 +28,14 @@ pub struct Roster {
     pub system: Option<System>,
 }
 
-/// The words of a name, in lower case and without signs.
+/// The words of a name, in lower case, without signs or accents.
 fn words(name: &str) -> Vec<String> {
-    let plain = |word: &str| word.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    name.split([' ', ',']).map(plain).filter(|word| !word.is_empty()).collect()
+    let plain =
+        |word: &str| String::from_iter(word.to_lowercase().nfd().filter(|c| c.is_alphanumeric()));
+    name.split(|c: char| c == ',' || c.is_whitespace())
+        .map(plain)
+        .filter(|word| !word.is_empty())
+        .collect()
 }
 
 /// Whether two names are one: "Jane Doe", "Doe, Jane" and Canvas's "doejane" are.
@@ -42,23 +47,33 @@ fn is_same_name(a: &str, b: &str) -> bool {
     is_turned(&a, &b) || is_turned(&b, &a)
 }
 
+/// Whether `short` is the name `full` with all but two of its words left out.
+fn is_short_for(short: &str, full: &str) -> bool {
+    let (short, full) = (words(short).concat(), words(full));
+    full.iter().any(|a| full.iter().any(|b| a != b && format!("{a}{b}") == short))
+}
+
+/// A spreadsheet drops the zeros that a number begins with.
+pub fn is_same_id(a: &str, b: &str) -> bool {
+    a.trim_start_matches('0') == b.trim_start_matches('0')
+}
+
 impl Roster {
     pub fn open(path: &Path) -> Result<Self> {
-        let mut sheet = Sheet::open(path)?;
+        let mut sheet = Sheet::open(path, &[&IDS[..], &["identifier"]].concat())?.ok_or_else(|| {
+            let fix = "give it the headings name and id, or use your course system's export, in English";
+            Error::new("this roster has no column of ids", fix).in_file(path.display())
+        })?;
         let has =
             |headings: &[&str]| headings.iter().all(|heading| sheet.column(heading).is_some());
         let system = [
-            (System::Canvas, &["id", "section"][..]),
+            (System::Canvas, &["id", "sis user id", "section"][..]),
             (System::Moodle, &["identifier", "grade"]),
-            (System::Blackboard, &["username", "last name"]),
+            (System::Canvas, &["student", "id", "section"]),
+            (System::Blackboard, &["username", "last name", "availability"]),
+            (System::Blackboard, &["username", "last name", "last access"]),
         ];
         let system = system.into_iter().find(|one| has(one.1)).map(|one| one.0);
-        if system.is_none() && !IDS.iter().any(|id| has(&[id])) {
-            let fix =
-                "give it the headings name and id, or use your course system's export, in English";
-            return Err(Error::new("this roster has no column of ids", fix)
-                .in_file(format!("{}:1", path.display())));
-        }
         // Canvas has rows for the points possible and the like, and a test student.
         let has_id = |row: &&Vec<String>| {
             IDS.iter().chain(&["identifier"]).any(|id| !sheet.cell(row, id).is_empty())
@@ -68,7 +83,8 @@ impl Roster {
             .iter()
             .filter(has_id)
             .filter(|row| sheet.cell(row, "student") != "Student, Test");
-        sheet.rows = students.cloned().collect();
+        let mut seen = std::collections::HashSet::new();
+        sheet.rows = students.filter(|row| seen.insert(*row)).cloned().collect();
         Ok(Self { sheet, system })
     }
 
@@ -101,34 +117,52 @@ impl Roster {
         })
     }
 
-    /// The row of whoever made `submission`, or else a note on why there is none.
-    pub fn find(&self, submission: &Submission) -> std::result::Result<usize, &'static str> {
+    /// The row of whoever made `submission`, and notes on the match or on why there is none.
+    pub fn find(&self, submission: &Submission) -> (Option<usize>, Vec<String>) {
         let (owner, rows) = (&submission.delivery.owner, &self.sheet.rows);
-        let key = plain_id(&owner.key);
         let those = |is: &dyn Fn(&[String]) -> bool| {
             Vec::from_iter((0..rows.len()).filter(|&k| is(&rows[k])))
         };
-        let by_id = those(&|row| self.ids(row).contains(&key));
-        let by_name = those(&|row| is_same_name(&self.name(row), &owner.name));
+        let has_id = |row: &[String], id: &str| self.ids(row).iter().any(|own| is_same_id(own, id));
+        let by_id = those(&|row| has_id(row, &plain_id(&owner.key)));
+        let mut by_name = those(&|row| is_same_name(&self.name(row), &owner.name));
+        if by_name.is_empty() {
+            by_name = those(&|row| is_short_for(&owner.name, &self.name(row)));
+        }
         let mut found = match owner.system {
-            Some(_) if owner.system == self.system => {
-                those(&|row| self.key(row).is_some_and(|own| plain_id(own) == key))
-            }
+            Some(_) if owner.system == self.system => those(&|row| {
+                self.key(row).is_some_and(|own| is_same_id(&plain_id(own), &plain_id(&owner.key)))
+            }),
             // These two number their students for themselves, so an id that is the same may be chance.
-            Some(System::Canvas) if by_name.len() != 1 && !by_id.is_empty() => by_id,
+            Some(System::Canvas) if by_name.is_empty() => by_id,
             Some(System::Canvas | System::Moodle) => by_name,
             _ if by_id.is_empty() => by_name,
             _ => by_id,
         };
         let has_namesakes = found.len() > 1;
-        found.retain(|&k| {
-            !has_namesakes
-                || submission.declared_id.as_ref().is_some_and(|id| self.ids(&rows[k]).contains(id))
-        });
-        match found[..] {
-            [row] => Ok(row),
-            _ if has_namesakes => Err("Several on the roster have this name."),
-            _ => Err("Not on the roster."),
+        let declared = submission.declared_id.as_ref();
+        found.retain(|&k| !has_namesakes || declared.is_some_and(|id| has_id(&rows[k], id)));
+        let [k] = found[..] else {
+            let why = if has_namesakes {
+                "Several on the roster have this name."
+            } else {
+                "Not on the roster."
+            };
+            return (None, vec![why.into()]);
+        };
+        let (name, mut notes) = (self.name(&rows[k]), Vec::new());
+        let is_named = owner.name != owner.key && !["anon", "Participant"].contains(&&*owner.name);
+        if is_named && !words(&name).iter().any(|word| words(&owner.name).concat().contains(word)) {
+            notes.push(format!(
+                "Matched by number, though the download calls them {:?}.",
+                owner.name
+            ));
         }
+        // Moodle's download does not say these, but its worksheet does.
+        let status = self.sheet.cell(&rows[k], "status");
+        notes.extend(
+            (status.contains(" late") || status.starts_with("Draft")).then(|| format!("{status}.")),
+        );
+        (Some(k), notes)
     }
 }

@@ -3,8 +3,9 @@
 use super::download::{Delivery, File, is_plain_file, shown};
 use super::systems::{Owner, System};
 use crate::assignment::{Assignment, Exercise, Task, Work};
-use crate::desk::{FOLDER, read_id};
+use crate::desk::read_id;
 use crate::experiment::plain_id;
+use crate::judge::read_work;
 use crate::status::Status;
 use crate::support::is_named_after;
 use crate::verdict::Verdict;
@@ -74,33 +75,21 @@ impl Submission {
         let is_anothers = |file: &File| {
             self.wanted.iter().any(|other| other.len() > wanted.len() && fits(file, other))
         };
-        let is_in_folder =
-            |file: &File| file.parts.iter().rev().nth(1).is_some_and(|folder| folder == FOLDER);
         let mut all = Vec::from_iter(
             self.delivery.files.iter().filter(|file| fits(file, wanted) && !is_anothers(file)),
         );
+        // `rk4 (2).rs` is a copy. `rk4-notes.rs` may be anything, and counts only where there is no copy.
+        let is_copy = |file: &File| {
+            let [stem, wanted] =
+                [file.name(), wanted].map(|name| split(name).0.replace(['_', ' '], "-"));
+            let rest = stem.strip_prefix(&wanted).map(|rest| rest.replace("copy", ""));
+            rest.is_some_and(|rest| rest.chars().all(|c| c.is_ascii_digit() || "-()".contains(c)))
+        };
         all.sort_by_key(|file| {
-            let depth = Reverse(file.parts.len());
-            Reverse((
-                file.when,
-                is_exact(file),
-                is_in_folder(file),
-                depth,
-                file.name().len(),
-                file.name().to_string(),
-            ))
+            let place = (file.is_in_exercises(), Reverse(file.parts.len()));
+            let name = (file.name().len(), file.name().to_string());
+            Reverse((is_copy(file), file.when, is_exact(file), place, name))
         });
-        // Canvas numbers even the files of one attempt, so `notes-on-rk4.rs` must not win by coming last.
-        if self.delivery.owner.system == Some(System::Canvas) {
-            let is_copy = |file: &File| {
-                split(file.name())
-                    .0
-                    .trim_end_matches(|c: char| c.is_ascii_digit() || "-() ".contains(c))
-                    .len()
-                    <= split(wanted).0.len()
-            };
-            all.sort_by_key(|file| !is_copy(file));
-        }
         all
     }
 
@@ -136,80 +125,86 @@ impl Submission {
 
     /// What a person should look into about their files before the marks are final.
     pub fn notes(&self, assignment: &Assignment) -> Vec<String> {
-        let mut notes = self.delivery.notes.clone();
-        let files = &self.delivery.files;
-        let has_attempts = self.delivery.owner.system == Some(System::Blackboard);
-        let last = files.iter().map(|file| file.when).max().filter(|_| has_attempts);
-        let mut has_work = assignment.exercises.iter().any(|one| !self.report(one).is_empty());
-        for name in assignment
-            .exercises
-            .iter()
-            .filter(|one| !matches!(one.task, Task::Report(_)))
-            .map(Exercise::file_name)
-        {
-            let all = self.candidates(&name);
-            let Some(file) = all.first() else { continue };
-            let rivals = all[1..].iter().filter(|other| !has_attempts || other.when == file.when);
-            let differs = |other: &&&File| {
-                let [a, b] = [file, *other].map(|one| {
-                    Some(&one.path)
-                        .filter(|path| is_plain_file(path))
-                        .map(|path| crate::judge::read_work(path).ok())
-                });
-                a != b
-            };
-            let shown = |file: &File| shown(&file.parts);
-            if let Some(other) = rivals.into_iter().find(differs) {
-                notes.push(format!(
-                    "{} is graded as {name}, and not {}.",
-                    shown(file),
-                    shown(other)
-                ));
-            } else if !split(file.name()).0.starts_with(&split(&name).0) {
-                notes.push(format!("{} is graded as {name}.", shown(file)));
+        let (mut notes, mut is_whole) = (self.delivery.notes.clone(), true);
+        let mut used = self.candidates("id.toml");
+        for exercise in &assignment.exercises {
+            let mut names = vec![exercise.file_name()];
+            if let Task::Report(_) = exercise.task {
+                used.extend(self.report(exercise));
+                is_whole &= exercise.bonus || !self.report(exercise).is_empty();
+                used.extend(self.candidates(&names[0]));
+                continue;
             }
-            if last.is_some_and(|last| file.when < last) {
-                notes.push(format!(
-                    "{name} is taken from an earlier attempt, as the last has none."
-                ));
+            names.extend(
+                self.work(exercise).map_or(Vec::new(), |work| exercise.files_beside(&work.text)),
+            );
+            for name in names {
+                let all = self.candidates(&name);
+                is_whole &= exercise.bonus || !all.is_empty();
+                notes.extend(self.doubts(&name, &all));
+                used.extend(all);
             }
-            has_work = true;
         }
-        let missing =
-            Vec::from_iter(self.wanted.iter().filter(|name| self.candidates(name).is_empty()));
-        let is_used = |file: &File| {
-            self.wanted
-                .iter()
-                .any(|name| self.candidates(name).iter().any(|one| one.path == file.path))
+        // Whoever hands in their `exercises` folder may hand in a whole handout around it.
+        let files = &self.delivery.files;
+        let has_folder = files.iter().any(File::is_in_exercises);
+        let is_unused = |file: &&File| {
+            let is_ours = ["Cargo.toml", "Cargo.lock"].contains(&file.name());
+            !is_ours
+                && used.iter().all(|one| one.path != file.path)
+                && (!has_folder || file.is_in_exercises() || file.parts.len() == 1)
         };
-        let is_loose = |file: &&File| {
-            file.parts
+        let mut unused =
+            Vec::from_iter(files.iter().filter(is_unused).map(|file| shown(&file.parts)));
+        unused.extend(
+            self.delivery
+                .left_out
                 .iter()
-                .rev()
-                .nth(1)
-                .is_none_or(|folder| folder == FOLDER || folder.ends_with(".zip"))
-        };
-        let may_be_missing = |file: &&File| {
-            let ending = split(file.name()).1;
-            file.name() != "Cargo.toml"
-                && missing.iter().any(|name| *name != "id.toml" && split(name).1 == ending)
-                && !is_used(file)
-        };
-        let unused = Vec::from_iter(
-            files
-                .iter()
-                .filter(is_loose)
-                .filter(may_be_missing)
-                .take(3)
-                .map(|file| format!("{:?}", file.name())),
+                .filter(|_| !has_folder)
+                .map(|name| format!("the folder {name:?}")),
         );
-        if !unused.is_empty() {
+        unused.truncate(4);
+        if !is_whole && !unused.is_empty() {
             notes.push(format!(
-                "An exercise is missing, and none is named like {}.",
-                unused.join(" or ")
+                "Something is missing, and these were not used: {}.",
+                unused.join(", ")
             ));
-        } else if !has_work && notes.is_empty() {
+        } else if used.is_empty() && notes.is_empty() {
             notes.push("No exercise's file is here.".into());
+        }
+        notes
+    }
+
+    /// Why the first of `all` may not be the file that they meant as `name`.
+    fn doubts(&self, name: &str, all: &[&File]) -> Vec<String> {
+        let [file, others @ ..] = all else { return Vec::new() };
+        let has_attempts = self.delivery.owner.system == Some(System::Blackboard);
+        let begins_alike = |file: &File| {
+            split(file.name())
+                .0
+                .replace(['_', ' '], "-")
+                .starts_with(&split(name).0.replace('_', "-"))
+        };
+        let text = |file: &File| is_plain_file(&file.path).then(|| read_work(&file.path).ok());
+        // Beside `euler.rs` in their own folder, `symplectic-euler.rs` is no rival.
+        let is_sure = file.is_in_exercises() && file.name() == name;
+        let is_rival = |other: &&&File| {
+            (!has_attempts || other.when >= file.when)
+                && (!is_sure || begins_alike(other))
+                && text(other) != text(file)
+        };
+        let mut notes = Vec::new();
+        if let Some(other) = others.iter().find(is_rival) {
+            notes.push(format!(
+                "{} is graded as {name}, and not {}.",
+                shown(&file.parts),
+                shown(&other.parts)
+            ));
+        } else if !begins_alike(file) || split(file.name()).0.len() > split(name).0.len() + 4 {
+            notes.push(format!("{} is graded as {name}.", shown(&file.parts)));
+        }
+        if has_attempts && self.delivery.files.iter().any(|other| other.when > file.when) {
+            notes.push(format!("{name} is taken from an earlier attempt, as the last has none."));
         }
         notes
     }

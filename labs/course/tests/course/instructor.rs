@@ -99,8 +99,8 @@ fn files_are_found_however_they_were_handed_in_or_the_notes_say_why_not() {
         ("b", "Total: 3 of 3"),
         ("c", "Total: 3 of 3"),
         ("d", "is damaged"),
-        ("f", "none is named like \"answer.rs\""),
-        ("g", "No exercise's file is here"),
+        ("f", "not used: \"answer.rs\""),
+        ("g", "the folder \"solutions\""),
     ] {
         has(&room.read(&format!("grades/feedback/{student}.txt")), said);
     }

@@ -113,10 +113,7 @@ fn a_design_earns_half_for_its_conditions_and_half_for_its_numbers() {
         assert_eq!(room.verdict("own-bridge.toml", &bridge)["points"], points);
     }
     for (cheat, said) in [
-        (
-            bridge.replace("position = [2, 0, 1]", "position = [2, 0, 0.1]\npinned = true"),
-            "must be at",
-        ),
+        (bridge.replace("position = [2, 0, 1]", "path = [2, 0, 1]"), "pins is 3"),
         (format!("{bridge}[world]\ngravity = [0, 0, 0]"), "[world] must stay"),
         (format!("{bridge}[[force]]\nz = '9.81*m'"), "[force] must stay"),
         (format!("{bridge}[wire]\nfile = 'course.toml'"), "names another"),
@@ -127,11 +124,15 @@ fn a_design_earns_half_for_its_conditions_and_half_for_its_numbers() {
         has(verdict["message"].as_str().unwrap(), said);
         assert_eq!(verdict["points"], 0.0);
     }
-    room.write("in/s1/own-bridge.toml", bridge);
+    room.write("in/s1/own-bridge.toml", &bridge);
+    room.write("in/s2/own-bridge.toml", bridge);
+    room.write("in/s2/own-bridge-answers.toml", answers);
+    room.write("in/s2/own-bridge-answers (1).toml", "tension = 1");
     room.write("in/s1/own-bridge-answers (2).toml", format!("tension = {tension}"));
     room.run("handout course.toml --out copy --exercises-only", 0);
     room.run("grade copy/course.toml in --out grades", 0);
     assert_eq!(table(&room, "grades/gradebook.csv", "student")["s1"]["total"], "4");
+    has(&room.read("grades/attention.txt"), "and not \"own-bridge-answers (1).toml\"");
 }
 
 #[test]
@@ -157,7 +158,7 @@ fn reports_are_collected_and_their_marks_survive_a_regrade() {
         .replace("7;cloth-film;;", "7;cloth-film;2;");
     room.write("grades/marks.csv", marks.replace("2,5", "lots"));
     has(&room.run("grade course.toml in --out grades", 2), "marks.csv:2");
-    room.write("grades/marks.csv", marks);
+    room.write("grades/marks.csv", marks + "nobody;cloth-film;1;2;;;\n");
     room.write("grades/reports/timestep-report/007/my report.pdf", "A, with red ink");
     room.write("in/new/timestep_report.png", "C");
     for _ in 0..2 {
@@ -169,6 +170,7 @@ fn reports_are_collected_and_their_marks_survive_a_regrade() {
     }
     has(&room.read("grades/feedback/007.txt"), "Label the axes.");
     has(&room.read("grades/marks.csv"), "new");
+    has(&room.read("grades/attention.txt"), "marks.csv:6: These points are not counted");
 
     room.write("in/007/my report.pdf", "A second try");
     has(&room.run("grade course.toml in --out grades", 0), "have changed since");

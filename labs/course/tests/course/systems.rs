@@ -75,7 +75,7 @@ fn canvas() {
 
     room.write(
         "roster.csv",
-        "Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (77)\n    Points Possible,,,,,5\n\
+        "Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (77),Week 1 (quiz) (78)\n    Points Possible,,,,,5\n\
          \"Doe, Jane\",11,s100,jd,A,\n\"Müller, Jo\",12,s200,jm,A,\n\"Away, Al\",14,s300,aa,B,\n",
     );
     let said = room.run("grade course.toml submissions.zip --out grades --roster roster.csv", 0);
@@ -112,7 +112,7 @@ fn moodle() {
          Participant 51,Jane Doe,S100,a@example.edu,Submitted,,100.00,-\n\
          Participant 52,Jane Doe,S200,b@example.edu,Submitted,,100.00,-\n",
     );
-    room.write("plain.csv", "name;id\nDoe, Jane;s100\nJane Doe;s200\n");
+    room.write("plain.csv", "sep=;\nPhysics 201;\nname;id\nDoe, Jane;s100\nJane Doe;s200\n");
     for (roster, grades) in [
         ("", ["5", "2"]),
         ("--roster plain.csv", ["5", "2"]),
@@ -137,6 +137,7 @@ fn blackboard() {
         zip(&[
             (&attempt(10, ".txt"), b"Name: Jane Doe (j_doe)\nAssignment: Week 1\n"),
             (&attempt(10, "_Lambda (2).rs"), &right),
+            (&attempt(10, "_lambda_notes.rs"), &wrong),
             (&attempt(9, "_lambda.rs"), &wrong),
             (&attempt(9, "_rod-tension.toml"), &answer),
         ]),
@@ -144,12 +145,40 @@ fn blackboard() {
     // Its export is UTF-16, with tabs.
     let column = "Week 1 [Total Pts: 5 Score] |88";
     let export = format!(
-        "\u{feff}Last Name\tFirst Name\tStudent ID\tUsername\t{column}\r\nDoe\tJane\ts100\tj_doe\t\r\n"
+        "\u{feff}Last Name\tFirst Name\tStudent ID\tUsername\tAvailability\t{column}\r\nDoe\tJane\ts100\tj_doe\t\r\n"
     );
     room.write("roster.xls", Vec::from_iter(export.encode_utf16().flat_map(u16::to_le_bytes)));
     let said = room.run("grade course.toml gradebook.zip --out grades --roster roster.xls", 0);
-    has(&said, "Jane Doe: rod-tension.toml is taken from an earlier attempt");
+    has(&said, "Jane Doe: \"Lambda (2).rs\" is graded as lambda.rs");
+    has(&said, "rod-tension.toml is taken from an earlier attempt");
     assert_eq!(table(&room, "grades/blackboard.csv", "Username")["j_doe"][column], "5");
+}
+
+#[test]
+fn a_plain_roster_is_matched_as_people_and_spreadsheets_write_it() {
+    let Class { room, right, .. } = class();
+    for name in ["doejane_12_1", "mu\u{308}llerzoe_13_2", "poepat_44_3"] {
+        room.write(&format!("in/all/{name}_lambda.rs"), &right);
+    }
+    room.write("in/all/doejane_12_4_id.toml", "id = '007'");
+    room.write("roster.csv", "name,id,section\nJane Q. Doe,7,A\nZoë Müller,8,A\nZoë Müller,8,A\nBob Roe,12,A\nAl Lee,44,B\n");
+    room.run("grade course.toml in --out grades --roster roster.csv", 0);
+    let book = table(&room, "grades/gradebook.csv", "student");
+    assert_eq!([&*book["Jane Q. Doe"]["id"], &*book["Zoë Müller"]["id"]], ["007", "8"]);
+    has(&book["Al Lee"]["notes"], "Matched by number");
+    assert_eq!(room.read("grades/attention.txt").matches("Nothing was handed in").count(), 1);
+    assert_eq!(table(&room, "grades/canvas.csv", "ID")["12"]["Student"], "Jane Q. Doe");
+}
+
+#[test]
+fn a_classs_folders_are_found_inside_other_folders() {
+    let Class { room, right, .. } = class();
+    for name in ["roster.csv", "a/b/s1/hw_1_2_lambda.rs", "a/b/s2/hw_1_2_lambda.rs"] {
+        room.write(&format!("in/{name}"), &right);
+    }
+    room.run("grade course.toml in --out grades", 0);
+    let book = table(&room, "grades/gradebook.csv", "student");
+    assert_eq!([&*book["s1"]["total"], &*book["s2"]["total"]], ["3", "3"]);
 }
 
 #[test]
