@@ -62,6 +62,35 @@ pub trait Constraint: Send + Sync {
     fn j_dot_v_at(&self, row: usize, _time: f64, q: &[Vec3], v: &[Vec3]) -> f64 {
         self.j_dot_v(row, q, v)
     }
+
+    /// C alone, from the positions `x` of all the particles. A formula has a quicker way to this and the next.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn value_among(&self, row: usize, time: f64, x: &[Vec3]) -> f64 {
+        let (q, mut j, n) = (gather(self.particles(), x), Local::default(), self.particles().len());
+        self.evaluate_at(row, time, &q[..n], &mut j[..n])[0]
+    }
+
+    /// Sets `j`, and returns C and ∂C/∂t. Given the velocities `v` of all the particles, it returns J̇v too.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn row_among(
+        &self,
+        row: usize,
+        time: f64,
+        x: &[Vec3],
+        v: Option<&[Vec3]>,
+        j: &mut [Vec3],
+    ) -> [f64; 3] {
+        let (particles, n) = (self.particles(), j.len());
+        let q = gather(particles, x);
+        let [c, rate] = self.evaluate_at(row, time, &q[..n], j);
+        [
+            c,
+            rate,
+            v.map_or(0.0, |v| self.j_dot_v_at(row, time, &q[..n], &gather(particles, v)[..n])),
+        ]
+    }
 }
 
 /// A constraint in a system whose particles are numbered differently.
@@ -222,7 +251,7 @@ pub(crate) fn felt_mass(constraint: &dyn Constraint, state: State, w: &[f64]) ->
 #[inline(always)]
 pub(crate) fn violation(constraint: &dyn Constraint, x: &[Vec3], time: f64) -> f64 {
     match constraint.rows() {
-        1 => Row::of(constraint, 0, x, time).c.abs(),
+        1 => constraint.value_among(0, time, x).abs(),
         _ => Row::all_at(constraint, x, time).map(|row| row.c * row.c).sum::<f64>().sqrt(),
     }
 }

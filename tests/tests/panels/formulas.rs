@@ -47,7 +47,7 @@ fn a_rope_is_a_row_of_j_while_it_is_taut() {
     let rope = "particle = [{ name = 'a', position = [0, 0, -0.9] }]
         constraint = [{ equation = '1 - sqrt(a.x^2 + a.z^2)', one_sided = true }, { equation = 'a.x' }]";
     let mut window = Window::open("linkage", Some(rope));
-    assert!(window.shows("1 on a") && window.shows("slack") && !window.shows("2 on a"));
+    assert!(window.shows("1 on a") && window.shows("not pushing") && !window.shows("2 on a"));
     window.play(0.3);
     assert!(window.shows("2 on a") && window.shows("9.81") && !window.shows("slack"));
 }

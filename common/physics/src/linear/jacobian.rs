@@ -3,7 +3,7 @@
 //! Rods come first, and have loops of their own. Their J = [−n, n] takes half the arithmetic of a
 //! general row, and a long chain has little else.
 
-use crate::constraint::Row;
+use crate::constraint::Local;
 use crate::constraints::Distance;
 use crate::{Constraint, Feedback, State, System, Vec3};
 
@@ -77,7 +77,7 @@ impl Jacobian {
         for ((pair, c), rod) in pairs.iter_mut().zip(&mut self.c).zip(system.whole_rods()) {
             *c = evaluate_rod(rod, rod.between.map(|i| x[i]), pair).0;
         }
-        self.update_others(system, x, time, |_, _| {});
+        self.update_others(system, (time, x, None), |_, _| {});
     }
 
     /// Evaluates C and J, and sets `wanted` to the J a that makes C̈ = −ks C − kd Ċ.
@@ -99,38 +99,41 @@ impl Jacobian {
             *c = stretch;
             *wanted = want(rod.j_dot_v(0, &q, &v), stretch, n.dot(&(v[1] - v[0])));
         }
-        self.update_others(system, x, time, |index, row| {
-            wanted[index] = want(row.j_dot_v(x, v), row.c, row.c_dot(v));
+        self.update_others(system, (time, x, Some(v)), |index, [j_dot_v, c, c_dot]| {
+            wanted[index] = want(j_dot_v, c, c_dot);
         });
     }
 
-    /// Evaluates the rows after the rods, and shows each to `also`.
+    /// Evaluates the rows after the rods. Given velocities, it shows each one's J̇v, C and Ċ to `also`.
     #[inline(always)]
     fn update_others(
         &mut self,
         system: &System,
-        x: &[Vec3],
-        time: f64,
-        mut also: impl FnMut(usize, &Row),
+        (time, x, v): (f64, &[Vec3], Option<&[Vec3]>),
+        mut also: impl FnMut(usize, [f64; 3]),
     ) {
         if self.rows() == self.rods {
             return;
         }
-        let (mut index, mut entry) = (self.rods, 2 * self.rods);
+        let (mut index, mut j) = (self.rods, Local::default());
         system.for_each_hard_but_rods(
             #[inline(always)]
             |constraint| {
                 for k in 0..constraint.rows().min(self.c.len() - index) {
-                    let row = Row::of(constraint, k, x, time);
-                    if let Some(rate) = self.rate.get_mut(index) {
-                        *rate = row.rate;
+                    let [first, end] = self.spans[index].map(|place| place as usize);
+                    let j = &mut j[..end - first];
+                    j.fill(Vec3::zeros());
+                    let [c, rate, j_dot_v] = constraint.row_among(k, time, x, v, j);
+                    let mut j_v = 0.0;
+                    for (entry, gradient) in self.entries[first..end].iter_mut().zip(j) {
+                        entry.gradient = *gradient;
+                        j_v += v.map_or(0.0, |v| gradient.dot(&v[entry.particle as usize]));
                     }
-                    also(index, &row);
-                    self.c[index] = row.c;
-                    for gradient in &row.j[..row.particles.len()] {
-                        self.entries[entry].gradient = *gradient;
-                        entry += 1;
+                    if let Some(kept) = self.rate.get_mut(index) {
+                        *kept = rate;
                     }
+                    also(index, [j_dot_v, c, j_v + rate]);
+                    self.c[index] = c;
                     index += 1;
                 }
             },

@@ -198,7 +198,7 @@ fn minus_c(system: &System, x: &[Vec3], time: f64, out: &mut [f64]) {
         #[inline(always)]
         |constraint| {
             for k in 0..constraint.rows() {
-                out[index] = -Row::of(constraint, k, x, time).c;
+                out[index] = -constraint.value_among(k, time, x);
                 index += 1;
             }
         },

@@ -38,7 +38,12 @@ pub fn against_built_in(report: &mut Report) -> Outcome {
     for (what, [built_in, formula]) in [("spring", springs), ("rod", rods)] {
         for solver in physics::Solver::ALL.iter().map(|solver| solver.name()) {
             let settings = format!("run.solver={solver}");
-            let ratio = time(&formula, &settings)? / time(&built_in, &settings)?;
+            // They take turns, so that a busy spell of the machine slows both.
+            let mut least = [f64::INFINITY; 2];
+            for k in [0, 1, 0, 1, 0, 1] {
+                least[k] = least[k].min(time([&formula, &built_in][k], &settings)?);
+            }
+            let ratio = least[0] / least[1];
             report.at_most(
                 &format!("{solver}: a {what} as a formula, over the built-in one"),
                 ratio,

@@ -57,23 +57,46 @@ fn slopes(out: &mut Algebra, f: Term) -> Vec<(Term, Term)> {
     }
 }
 
+/// `term` as a number times the rest.
+fn factors(out: &Algebra, term: Term) -> (f64, Term) {
+    match out.step(term) {
+        Step::Binary(Multiply, k, rest) => out.value(k).map_or((1.0, term), |k| (k, rest)),
+        _ => (1.0, term),
+    }
+}
+
+/// k `term`.
+fn times(out: &mut Algebra, k: f64, term: Term) -> Term {
+    let (inner, rest) = factors(out, term);
+    let k = out.number(if k == 0.0 { 0.0 } else { k * inner });
+    match out.value(k) {
+        Some(0.0) => out.number(0.0),
+        Some(1.0) => rest,
+        _ => out.push(Step::Binary(Multiply, k, rest)),
+    }
+}
+
 /// `a operator b`, without the terms that are zero. Dropping them is more than a saving: the
 /// slope of u² holds the term u² ln(u) · 0, which would be NaN for u ≤ 0.
+///
+/// Numbers are moved to the front, where they often cancel: (2 x)(½ y) is 1 (x y).
 fn combine(out: &mut Algebra, a: usize, operator: Operator, b: usize) -> usize {
-    match (out.value(a), operator, out.value(b)) {
-        (Some(_), Chain, _) | (_, Chain, Some(_)) => combine(out, a, Multiply, b),
-        (Some(0.0), Multiply, _) | (_, Multiply, Some(0.0)) => out.number(0.0),
-        (_, Power, Some(0.0)) => out.number(1.0),
-        (Some(0.0), Add, _) | (Some(1.0), Multiply, _) => b,
-        (_, Add, Some(0.0)) | (_, Multiply | Power, Some(1.0)) => a,
-        (_, Add, _) => match out.step(b) {
-            Step::Binary(Multiply, sign, c) if out.value(sign) == Some(-1.0) => {
-                out.push(Step::Binary(Subtract, a, c))
-            }
-            _ => out.push(Step::Binary(Add, a, b)),
-        },
-        _ => out.push(Step::Binary(operator, a, b)),
-    }
+    let ((k, x), (l, y)) = (factors(out, a), factors(out, b));
+    let (factor, step) = match (out.value(a), operator, out.value(b)) {
+        (_, Multiply | Chain, Some(0.0)) => return b,
+        (Some(k), Multiply | Chain, _) => return times(out, k, b),
+        (_, Multiply | Chain, Some(l)) => return times(out, l, a),
+        (_, Power, Some(0.0)) => return out.number(1.0),
+        (Some(0.0), Add, _) => return b,
+        (_, Add, Some(0.0)) | (_, Power, Some(1.0)) => return a,
+        (_, Multiply | Chain, _) => (k * l, Step::Binary(operator, x, y)),
+        (Some(k), Divide, None) => (k, Step::Binary(Divide, out.number(1.0), b)),
+        (_, Add, _) if k == l => (k, Step::Binary(Add, x, y)),
+        (_, Add, _) if k == -l => (k, Step::Binary(Subtract, x, y)),
+        _ => (1.0, Step::Binary(operator, a, b)),
+    };
+    let rest = out.push(step);
+    times(out, factor, rest)
 }
 
 /// df/da for f = function(a).
@@ -128,8 +151,8 @@ fn binary_slopes(
         Multiply | Chain => (b, a),
         // 1/b and −f/b
         Divide => {
-            let minus_f = out.push(Step::Unary(Negate, f));
-            (combine(out, one, Divide, b), combine(out, minus_f, Divide, b))
+            let (minus_f, per_b) = (times(out, -1.0, f), combine(out, one, Divide, b));
+            (per_b, combine(out, minus_f, Multiply, per_b))
         }
         // b aᵇ⁻¹ and f ln a
         Power => {

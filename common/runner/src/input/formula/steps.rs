@@ -19,6 +19,15 @@ impl Step {
     pub fn number(value: f64) -> Self {
         Self::Number(value.to_bits())
     }
+
+    pub fn operands(self) -> impl Iterator<Item = Term> {
+        let both = match self {
+            Self::Unary(_, a) => [Some(a), None],
+            Self::Binary(_, a, b) => [Some(a), Some(b)],
+            _ => [None, None],
+        };
+        both.into_iter().flatten()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -155,12 +164,8 @@ impl Algebra {
         let mut is_needed = vec![false; self.steps.len()];
         results.iter().for_each(|&result| is_needed[result] = true);
         for (term, &step) in self.steps.iter().enumerate().rev() {
-            match step {
-                Step::Unary(_, a) if is_needed[term] => is_needed[a] = true,
-                Step::Binary(_, a, b) if is_needed[term] => {
-                    (is_needed[a], is_needed[b]) = (true, true)
-                }
-                _ => {}
+            if is_needed[term] {
+                step.operands().for_each(|operand| is_needed[operand] = true);
             }
         }
         (0..self.steps.len()).filter(|&term| is_needed[term]).collect()

@@ -6,6 +6,7 @@ use super::steps::{Algebra, Step, Term};
 use crate::input::limits::FORMULA_STEPS;
 use crate::{Error, Result};
 use std::cell::RefCell;
+use std::collections::HashSet;
 
 thread_local! {
     /// Room for the results of the steps, kept so that running a tape allocates nothing.
@@ -20,6 +21,9 @@ enum Code {
     Multiply,
     Divide,
     Chain,
+    /// a b + c, where nothing else needs the product.
+    MultiplyAdd,
+    ChainAdd,
     Sqrt,
     Unary(Function),
     Binary(Operator),
@@ -32,8 +36,10 @@ pub struct Tape {
     variables: usize,
     constants: Vec<f64>,
     /// Each with the places of its operands.
-    operations: Vec<(Code, u32, u32)>,
+    operations: Vec<(Code, [u32; 3])>,
     outputs: Vec<u32>,
+    /// One less than a power of two that is room enough. A place `& mask` needs no check of its bounds.
+    mask: usize,
 }
 
 impl Tape {
@@ -53,7 +59,25 @@ impl Tape {
                 constants.push(value);
             }
         }
-        for &term in &needed {
+        let mut uses = vec![0; place.len()];
+        let operands = needed.iter().flat_map(|&term| algebra.step(term).operands());
+        operands.chain(outputs.iter().copied()).for_each(|term| uses[term] += 1);
+        // If this is a sum, and its second part a product that it can work out in passing.
+        let fused = |term: Term| {
+            let Step::Binary(Add, c, product) = algebra.step(term) else { return None };
+            let (code, a, b) = match algebra.step(product) {
+                Step::Binary(Multiply, a, b) => (Code::MultiplyAdd, a, b),
+                Step::Binary(Power, a, b) if algebra.value(b) == Some(2.0) => {
+                    (Code::MultiplyAdd, a, a)
+                }
+                Step::Binary(Chain, a, b) => (Code::ChainAdd, a, b),
+                _ => return None,
+            };
+            (uses[product] == 1).then_some((product, code, [a, b, c]))
+        };
+        let in_passing: HashSet<Term> =
+            needed.iter().filter_map(|&term| Some(fused(term)?.0)).collect();
+        for &term in needed.iter().filter(|term| !in_passing.contains(term)) {
             let (code, a, b) = match algebra.step(term) {
                 Step::Number(_) => continue,
                 Step::Variable(which) => {
@@ -73,10 +97,12 @@ impl Tape {
                 Step::Binary(operator, a, b) => (Code::Binary(operator), a, b),
             };
             place[term] = (variables + constants.len() + operations.len()) as u32;
-            operations.push((code, place[a], place[b]));
+            let (code, operands) = fused(term).map_or((code, [a, b, b]), |sum| (sum.1, sum.2));
+            operations.push((code, operands.map(|operand| place[operand])));
         }
+        let size = variables + constants.len() + operations.len() + outputs.len();
         let outputs = outputs.iter().map(|&term| place[term]).collect();
-        Ok(Self { variables, constants, operations, outputs })
+        Ok(Self { variables, constants, operations, outputs, mask: size.next_power_of_two() - 1 })
     }
 
     /// `fill` sets the variables. `read` is given those and the outputs. Neither may run a tape.
@@ -88,8 +114,8 @@ impl Tape {
     ) -> T {
         ROOM.with_borrow_mut(|room| {
             let end = self.variables + self.constants.len() + self.operations.len();
-            if room.len() < end + self.outputs.len() {
-                room.resize(end + self.outputs.len(), 0.0);
+            if room.len() <= self.mask {
+                room.resize(self.mask + 1, 0.0);
             }
             fill(&mut room[..self.variables]);
             self.work_out(room);
@@ -98,19 +124,22 @@ impl Tape {
     }
 
     fn work_out(&self, room: &mut [f64]) {
-        let mut next = self.variables;
+        let (mut next, mask) = (self.variables, self.mask);
+        let room = &mut room[..=mask];
         for &constant in &self.constants {
-            room[next] = constant;
+            room[next & mask] = constant;
             next += 1;
         }
-        for &(code, a, b) in &self.operations {
-            let (a, b) = (room[a as usize], room[b as usize]);
-            room[next] = match code {
+        for &(code, [a, b, c]) in &self.operations {
+            let (a, b) = (room[a as usize & mask], room[b as usize & mask]);
+            room[next & mask] = match code {
                 Code::Add => a + b,
                 Code::Subtract => a - b,
                 Code::Multiply => a * b,
                 Code::Divide => a / b,
                 Code::Chain => Chain.apply(a, b),
+                Code::MultiplyAdd => a * b + room[c as usize & mask],
+                Code::ChainAdd => Chain.apply(a, b) + room[c as usize & mask],
                 Code::Sqrt => a.sqrt(),
                 Code::Unary(function) => function.apply(a),
                 Code::Binary(operator) => operator.apply(a, b),
@@ -118,7 +147,7 @@ impl Tape {
             next += 1;
         }
         for &output in &self.outputs {
-            room[next] = room[output as usize];
+            room[next & mask] = room[output as usize & mask];
             next += 1;
         }
     }
