@@ -88,11 +88,12 @@ impl Tools for ClothTools {
         let Some((lowest, [mean, most])) = measure(stage.run()) else { return Vec::new() };
         let pieces =
             if self.pieces.0 == 1 { "1 piece".into() } else { format!("{} pieces", self.pieces.0) };
+        let links = ("links".into(), format!("{} in {pieces}", self.pieces.1));
         if stage.runs().count() == 1 {
             return vec![
                 ("lowest point".into(), format!("z = {lowest}")),
                 ("strain".into(), format!("{mean} mean, {most} greatest")),
-                ("links".into(), format!("{} in {pieces}", self.pieces.1)),
+                links,
             ];
         }
         let sound = stage.runs().filter(|(_, run)| !run.diverged());
@@ -100,7 +101,7 @@ impl Tools for ClothTools {
             let (lowest, [_, most]) = measure(run)?;
             Some((name, format!("strain to {most}, lowest z = {lowest}")))
         });
-        rows.collect()
+        rows.chain([links]).collect()
     }
 }
 

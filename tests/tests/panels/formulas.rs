@@ -49,7 +49,7 @@ fn a_rope_is_a_row_of_j_while_it_is_taut() {
     let mut window = Window::open("linkage", Some(rope));
     assert!(window.shows("1 on a") && window.shows("not pushing") && !window.shows("2 on a"));
     window.play(0.3);
-    assert!(window.shows("2 on a") && window.shows("9.81") && !window.shows("slack"));
+    assert!(window.shows("2 on a") && window.shows("9.81") && !window.shows("not pushing"));
 }
 
 #[test]
