@@ -142,6 +142,10 @@ fn six_hundred_frames_need_no_more_memory_than_sixty() {
 fn the_window_records_its_run_and_a_picture_and_is_left_as_it_was() {
     let mut desk = Desk::open("linkage", Some(&PENDULUM.replace("= 0.1", "= 0.2")));
     desk.keys("space r");
+    // Once a dialog has come and gone, the screen has caught up with those keys.
+    desk.ask_for_name("ctrl+i");
+    desk.keys("Escape");
+    desk.wait_for("the dialog to close", |desk| !desk.has_dialog());
     desk.xdo("sleep 1");
     let before = desk.find(VIEW, orange);
     let frames = play(&desk.write("ctrl+g", "swing.gif"));
