@@ -41,7 +41,7 @@ impl Animation {
     }
 
     /// Whether the name of its path has this ending, such as "gif".
-    pub fn is(&self, ending: &str) -> bool {
+    pub fn has_ending(&self, ending: &str) -> bool {
         self.path.extension().is_some_and(|its| its.eq_ignore_ascii_case(ending))
     }
 
@@ -102,7 +102,7 @@ impl AnimateArgs {
         film.frames(scene.duration())?;
         let ending = film.path.extension().and_then(|ending| ending.to_str()).unwrap_or("");
         let is_like_a_file = ending.len() <= 4 && ending.starts_with(char::is_alphabetic);
-        if film.is("gif") || film.is("mp4") {
+        if film.has_ending("gif") || film.has_ending("mp4") {
             outputs::claim(&film.path, force)?;
         } else if film.path.is_file() || (is_like_a_file && !film.path.is_dir()) {
             let cause = "an animation is a GIF, an MP4 video or a folder of frames";

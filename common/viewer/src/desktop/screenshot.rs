@@ -49,7 +49,7 @@ pub(crate) fn animate(mut state: State, size: [u32; 2], animation: Animation) ->
         .warnings()
         .iter()
         .for_each(|warning| complain(format_args!("warning: {warning}")));
-    if animation.is("gif") && fps > Animation::MOST_GIF_FPS {
+    if animation.has_ending("gif") && fps > Animation::MOST_GIF_FPS {
         let most = Animation::MOST_GIF_FPS;
         complain(format_args!(
             "warning: a GIF shows at most {most} frames a second, so this one plays slowly"

@@ -32,12 +32,14 @@ impl Reel {
         let path = &animation.path;
         let kind = match span {
             None => Kind::Still(Saving::create(path)?),
-            _ if animation.is("gif") => {
+            _ if animation.has_ending("gif") => {
                 let gif = Gif::new(Saving::create(path)?, *size, animation.fps);
                 Kind::Gif(gif.map_err(|fault| write_error(path, &fault))?)
             }
             #[cfg(not(target_arch = "wasm32"))]
-            _ if animation.is("mp4") => Kind::Video(super::video::Video::start(animation, *size)?),
+            _ if animation.has_ending("mp4") => {
+                Kind::Video(super::video::Video::start(animation, *size)?)
+            }
             _ => Kind::Frames(Folder::create(path)?),
         };
         Ok(Self { path: path.clone(), size: *size, count: 0, kind })
