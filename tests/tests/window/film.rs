@@ -142,16 +142,16 @@ fn six_hundred_frames_need_no_more_memory_than_sixty() {
 fn the_window_records_its_run_and_a_picture_and_is_left_as_it_was() {
     let mut desk = Desk::open("linkage", Some(&PENDULUM.replace("= 0.1", "= 0.2")));
     desk.keys("space r");
-    // Once a dialog has come and gone, the screen has caught up with those keys.
-    desk.ask_for_name("ctrl+i");
-    desk.keys("Escape");
-    desk.wait_for("the dialog to close", |desk| !desk.has_dialog());
+    // The line that says "Saved" takes room from the view, so it must be there both times.
+    let picture = pixels_of(&desk.write("ctrl+i", "view.png"));
     desk.xdo("sleep 1");
-    let before = desk.find(VIEW, orange);
+    let bob = |desk: &Desk| desk.find([256, 110, 880, 500], orange);
+    let before = bob(&desk);
+    assert!(before.len() > 50);
     let frames = play(&desk.write("ctrl+g", "swing.gif"));
     assert!(frames.len() == 5 && frames[0].1.len() == 960 * 540 && frames[0].1 != frames[4].1);
-    desk.wait_for("the view as it was", |desk| desk.find(VIEW, orange) == before);
-    let picture = pixels_of(&desk.write("ctrl+i", "view.png"));
+    desk.xdo("sleep 1");
+    desk.wait_for("the view as it was", |desk| bob(desk) == before);
     assert!(
         picture.len() == 1600 * 1000
             && picture.iter().filter(|&&pixel| orange(pixel)).count() > before.len()
