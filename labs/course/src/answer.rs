@@ -1,11 +1,12 @@
 //! An experiment's right answer for one student, and the verdict on theirs.
 
-use crate::assignment::{Exercise, Work};
+use crate::assignment::Exercise;
 use crate::entry::{Entry, number_of};
 use crate::experiment::{Draw, Experiment, Slip, number_in, plain_id};
 use crate::status::Status;
 use crate::support::fingerprint;
 use crate::verdict::Verdict;
+use crate::work::Work;
 use kit::Random;
 use runner::numbers::{figures, percent, short};
 use runner::{Result, Scene, Value};

@@ -4,11 +4,8 @@ use crate::checks::Check;
 use crate::design::{self, Design};
 use crate::entry::{Entry, number_of, read_text, suggest};
 use crate::experiment::Experiment;
-use crate::judge::read_work;
 use crate::lab::{self, Lab};
 use crate::report::{self, Report};
-use crate::status::Status;
-use crate::verdict::Verdict;
 use runner::{Error, Result, Scene, Value};
 use std::path::{Path, PathBuf};
 
@@ -86,40 +83,6 @@ pub struct Exercise {
     pub scene: Option<PathBuf>,
     pub task: Task,
     pub entry: Entry,
-}
-
-/// One student's answer to one exercise.
-pub struct Work<'a> {
-    pub exercise: &'a Exercise,
-    /// The contents of their file.
-    pub text: String,
-    pub id: Option<&'a str>,
-    /// The name and contents of each file that goes with it: a lab's modules, or a design's numbers.
-    pub beside: Vec<(String, String)>,
-}
-
-impl<'a> Work<'a> {
-    pub fn of(exercise: &'a Exercise, text: String) -> Self {
-        Self { exercise, text, id: None, beside: Vec::new() }
-    }
-
-    /// Reads a student's files, which `find` looks for by name.
-    pub fn read(
-        exercise: &'a Exercise,
-        id: Option<&'a str>,
-        find: impl Fn(&str) -> std::result::Result<PathBuf, Verdict>,
-    ) -> std::result::Result<Self, Verdict> {
-        let text = read_work(&find(&exercise.file_name())?)?;
-        let mut beside = Vec::new();
-        // Whatever needs a file that is missing will say so.
-        for name in exercise.files_beside(&text).into_iter().take(20) {
-            match find(&name) {
-                Err(verdict) if verdict.status == Status::Missing => {}
-                path => beside.push((name, read_work(&path?)?)),
-            }
-        }
-        Ok(Self { exercise, text, id, beside })
-    }
 }
 
 pub enum Task {

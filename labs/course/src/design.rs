@@ -1,7 +1,7 @@
 //! Exercises of the kind `design`: a scene of the student's own that meets some conditions, and
 //! numbers that they have measured on it.
 
-use crate::assignment::{Exercise, Planted, Work};
+use crate::assignment::{Exercise, Planted};
 use crate::checks::{self, Check, Meter};
 use crate::entry::{Entry, FORMAT, suggest};
 use crate::experiment::number_in;
@@ -9,6 +9,7 @@ use crate::lab::on_engine;
 use crate::measure::Measure;
 use crate::status::Status;
 use crate::verdict::{Part, Verdict};
+use crate::work::Work;
 use runner::numbers::{percent, short};
 use runner::scene::keys::SECTIONS;
 use runner::scene::{Item, key};

@@ -1,6 +1,6 @@
 //! The student's folder, `exercises`, which stands beside the assignment.
 
-use crate::assignment::{Assignment, Exercise, Task, Work};
+use crate::assignment::{Assignment, Exercise, Task};
 use crate::entry::{Entry, FORMAT, read_text};
 use crate::experiment::plain_id;
 use crate::judge::Judge;
@@ -8,6 +8,7 @@ use crate::status::Status;
 use crate::support::{children, make_folder, name_of, save, save_copy};
 use crate::toolchain::write_kit;
 use crate::verdict::Verdict;
+use crate::work::Work;
 use runner::{Error, Result, Value};
 use std::path::{Path, PathBuf};
 
@@ -31,6 +32,11 @@ pub fn read_id(path: &Path) -> Result<Option<String>> {
     }
 }
 
+/// The entry of Cargo.toml by which an editor checks the exercise called `name` by itself.
+fn example(name: &str) -> String {
+    format!("\n[[example]]\nname = \"{name}\"\npath = \"{name}.rs\"\ncrate-type = [\"lib\"]\n")
+}
+
 impl Desk {
     /// Opens the folder, and copies in the starter of each exercise that has no file yet.
     pub fn open(assignment: Assignment) -> Result<Self> {
@@ -52,9 +58,7 @@ impl Desk {
             }
             if exercise.code().is_some() {
                 let name = &exercise.name;
-                manifest += &format!(
-                    "\n[[example]]\nname = \"{name}\"\npath = \"{name}.rs\"\ncrate-type = [\"lib\"]\n"
-                );
+                manifest += &example(name);
             }
         }
         let labs = Vec::from_iter(
@@ -62,9 +66,7 @@ impl Desk {
         );
         if let Some(up) = desk.way_to_sources().filter(|_| !labs.is_empty()) {
             for Exercise { name, .. } in labs {
-                manifest += &format!(
-                    "\n[[example]]\nname = \"{name}\"\npath = \"{name}.rs\"\ncrate-type = [\"lib\"]\n"
-                );
+                manifest += &example(name);
             }
             manifest += &format!(
                 "\n[dev-dependencies]\nnalgebra = \"0.35\"\n\

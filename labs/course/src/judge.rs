@@ -1,6 +1,6 @@
 //! From a student's file to a verdict. `check`, `verify` and `grade` all come through here.
 
-use crate::assignment::{Assignment, Code, Exercise, Task, Work};
+use crate::assignment::{Assignment, Code, Exercise, Task};
 use crate::child::Child;
 use crate::entry::{FORMAT, read_text};
 use crate::lab::libraries::Libraries;
@@ -8,13 +8,11 @@ use crate::status::Status;
 use crate::support::{fingerprint, save};
 use crate::toolchain::{Build, KIT, Program, Toolchain};
 use crate::verdict::{Part, Verdict};
+use crate::work::Work;
 use runner::{Result, files};
 use serde_json::Value as Json;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-
-/// No exercise needs a larger file, and the compiler is slow on one.
-const MOST_BYTES: u64 = 256 << 10;
 
 pub struct Judge {
     /// For builds, and for verdicts that can be reused.
@@ -24,20 +22,6 @@ pub struct Judge {
     sources: Option<PathBuf>,
     libraries: OnceLock<Result<Libraries>>,
     gives_up_root: bool,
-}
-
-/// The text of a student's file, or the verdict on one that has none.
-pub fn read_work(path: &Path) -> std::result::Result<String, Verdict> {
-    if path.metadata().is_ok_and(|file| file.len() > MOST_BYTES) {
-        return Err(Verdict::new(
-            Status::Unreadable,
-            "The file is larger than the limit of 256 KiB.",
-        ));
-    }
-    read_text(path).map_err(|mut error| {
-        error.file = Some(crate::support::name_of(path));
-        Verdict::unreadable(&error)
-    })
 }
 
 impl Judge {

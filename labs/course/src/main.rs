@@ -30,6 +30,7 @@ mod view;
 mod watch;
 #[cfg(feature = "gui")]
 mod window;
+mod work;
 mod world;
 
 use assignment::{Assignment, Task};

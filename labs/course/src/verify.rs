@@ -1,6 +1,6 @@
 //! `course verify`: proves an assignment before it is handed out.
 
-use crate::assignment::{Assignment, Code, Exercise, Ghost, Planted, Task, Work};
+use crate::assignment::{Assignment, Code, Exercise, Ghost, Planted, Task};
 use crate::design::{Design, answers_name};
 use crate::entry::read_text;
 use crate::experiment::Experiment;
@@ -11,6 +11,7 @@ use crate::status::Status;
 use crate::support::{in_parallel, scratch};
 use crate::toolchain::{Build, Program};
 use crate::verdict::Verdict;
+use crate::work::Work;
 use runner::Result;
 use runner::cli::say;
 use runner::numbers::short;

@@ -1,11 +1,11 @@
 //! `course view`: the student's code drives a scene, beside the correct motion.
 
-use crate::assignment::{Exercise, Task, Work};
+use crate::assignment::{Exercise, Task};
 use crate::desk::Desk;
-use crate::judge::read_work;
 use crate::motion::{Driver, Recording, ghost};
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
+use crate::work::{Work, read_work};
 use runner::cli::{WindowError, complain, say};
 use runner::figure::{Figure, Series, terminal};
 use runner::{Error, Result, Run, Scene};

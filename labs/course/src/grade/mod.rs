@@ -14,10 +14,11 @@ mod sheet;
 mod submission;
 mod systems;
 
-use crate::assignment::{Assignment, Exercise, Task, Work};
+use crate::assignment::{Assignment, Exercise, Task};
 use crate::judge::Judge;
 use crate::motion::{Driver, Recording};
 use crate::support::{children, in_parallel, make_folder, total};
+use crate::work::Work;
 use marks::{Marked, Student};
 use roster::Roster;
 use runner::cli::{complain, say};

@@ -2,13 +2,13 @@
 
 use super::download::{Delivery, File, is_plain_file, shown};
 use super::systems::{Owner, System};
-use crate::assignment::{Assignment, Exercise, Task, Work};
+use crate::assignment::{Assignment, Exercise, Task};
 use crate::desk::read_id;
 use crate::experiment::plain_id;
-use crate::judge::read_work;
 use crate::status::Status;
 use crate::support::is_named_after;
 use crate::verdict::Verdict;
+use crate::work::{Work, read_work};
 use std::cmp::Reverse;
 
 pub struct Submission {

@@ -3,7 +3,7 @@
 pub mod command;
 pub mod libraries;
 
-use crate::assignment::{Exercise, Limits, Planted, Work};
+use crate::assignment::{Exercise, Limits, Planted};
 use crate::checks::{self, Check, Meter, Seen};
 use crate::child::Child;
 use crate::entry::{Entry, read_text};
@@ -13,6 +13,7 @@ use crate::observe::observe;
 use crate::status::Status;
 use crate::toolchain::{Build, Program};
 use crate::verdict::{Verdict, excerpt};
+use crate::work::Work;
 use runner::{Error, Result, Scene};
 use serde_json::{Value as Json, json};
 use std::path::PathBuf;
