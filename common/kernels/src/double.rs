@@ -6,24 +6,25 @@ pub(crate) mod stages;
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 
 type Real = f64;
-/// Eight numbers, in registers.
+/// How many particles are in a pack.
+pub(crate) const LANES: usize = 8;
+/// A number for each, in registers.
 type F<S> = f64x8<S>;
-/// Eight answers, yes or no.
+/// An answer for each: yes or no.
 type Mask<S> = mask64x8<S>;
 
-/// Eight of them, in memory.
+/// A number for each, in memory.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(crate) struct Eight([Real; crate::LANES]);
+pub(crate) struct Numbers([Real; LANES]);
 
-/// The widest instructions that eight of them fill.
-pub(crate) const BITS: usize = 512;
-/// A job takes as many substeps as fit in this lag, in rows. More means fewer meetings of the
-/// threads, but wider margins, and more rows to keep in the cache.
-pub(crate) const LAG: usize = 4;
+/// The narrowest and the widest instructions of x86 that the stages are compiled for.
+#[cfg(target_arch = "x86_64")]
+const BITS: [usize; 2] = [0, 512];
 /// A square that counts for nothing, though one over it is finite.
 const TRACE: Real = 1e-60;
 
+/// In double precision, and with the same sum.
 #[inline(always)]
 fn widen<S: Simd>(value: F<S>) -> f64x8<S> {
     value

@@ -92,24 +92,33 @@ impl Job {
         self.spring_forces() || self.air.is_some() || self.dragging.is_some()
     }
 
-    /// Lists the stages of `substeps`, which count from `start` seconds. Unless it `remembers`,
-    /// Verlet must first find the forces.
+    /// Whether XPBD's springs have dampers.
+    fn has_dampers(&self) -> bool {
+        let damped = |colour: &Colour| colour.settings.damping > 0.0;
+        self.compliant() && self.schedule.colours.iter().any(damped)
+    }
+
+    /// Whether nothing comes between the `Settle` of one substep and the `Predict` of the next.
+    pub(crate) fn coasts(&self) -> bool {
+        let is_free = self.obstacles.is_empty() && self.grab.is_none() && !self.has_forces();
+        let is_simple = self.stretch_limit.is_none() && !self.has_dampers();
+        self.plan.scheme == Scheme::SymplecticEuler && is_free && is_simple
+    }
+
+    /// Lists the stages of `substeps`, out of a `count` that begins at `start` seconds. Unless it
+    /// `remembers`, Verlet must first find the forces.
     pub(crate) fn write(
         &mut self,
         start: f64,
-        substeps: std::ops::Range<usize>,
+        (substeps, count): (std::ops::Range<usize>, usize),
         remembers: bool,
         wind: &dyn Fn(f64) -> Vec3,
     ) {
         self.stages.clear();
         let (plan, h) = (self.plan, self.plan.h);
-        let touching = !self.obstacles.is_empty();
-        let damped = |colour: &Colour| colour.settings.damping > 0.0;
-        let dampers = self.compliant() && self.schedule.colours.iter().any(damped);
-        let field = !self.has_forces();
+        let (field, dampers, coasts) = (!self.has_forces(), self.has_dampers(), self.coasts());
         let verlet = plan.scheme == Scheme::Verlet;
         let limited = self.stretch_limit.is_some();
-        let fused = field && !(touching || dampers || verlet || limited) && self.grab.is_none();
         for k in substeps.clone() {
             let (t, from) = (start + k as f64 * h, self.stages.len());
             match plan.scheme {
@@ -123,14 +132,13 @@ impl Job {
                     if !field {
                         self.forces(wind(t), false);
                     }
-                    let coasts = fused && k > substeps.start;
-                    self.push(if coasts { Op::Coast } else { Op::Predict { field } }, 0);
+                    self.push(if coasts && k > 0 { Op::Coast } else { Op::Predict { field } }, 0);
                 }
                 Scheme::RungeKutta(_) => self.runge_kutta(t, wind),
             }
             if plan.relaxes {
                 self.passes();
-                if !fused || k + 1 == substeps.end {
+                if !coasts || k + 1 == count {
                     self.push(Op::Settle, 0);
                 }
             }

@@ -1,24 +1,25 @@
 //! Where each particle is kept: in which lane of which pack of which row.
 //!
-//! A grid is sliced lengthways into eight strips, one for each lane. A pack holds the particles at
-//! the same place in each strip, so eight links of one colour join one whole pack to another. Only
+//! A grid is sliced lengthways into strips, one for each lane. A pack holds the particles at
+//! the same place in each strip, so the links of one colour join one whole pack to another. Only
 //! at the seams between strips is one pack turned by a lane.
 //!
 //! A mesh has no such order. Its rows are rings, each one link further from a first particle.
 
-use crate::LANES;
 use std::ops::Range;
 
-/// A slot is a lane of a pack, numbered pack × 8 + lane. This marks one that holds no particle.
+/// A slot is a lane of a pack, numbered pack × lanes + lane. This marks one that holds no particle.
 pub(crate) const EMPTY: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Layout {
+    /// A pack has 2 to the power of this many lanes.
+    shift: u32,
     /// The size of the grid that is in strips, or zero.
     pub columns: usize,
     pub grid_rows: usize,
     /// The particle in each slot.
-    pub particles: Vec<[u32; LANES]>,
+    pub particles: Vec<u32>,
     /// The slot of each particle.
     pub slots: Vec<u32>,
     /// The row of each pack.
@@ -29,22 +30,28 @@ pub struct Layout {
 
 impl Layout {
     /// For `count` particles, of which the first `in_cloth` are the cloth's, perhaps in a `grid`.
-    /// `neighbours` gives those that share an edge with one of them.
+    /// `neighbours` gives those that share an edge with one of them. `lanes` is 8 or 16.
     pub fn new<'a>(
+        lanes: usize,
         [in_cloth, count]: [usize; 2],
         grid: Option<[usize; 2]>,
         neighbours: &dyn Fn(usize) -> &'a [u32],
     ) -> Self {
-        let mut layout = Self { slots: vec![0; count], starts: vec![0], ..Self::default() };
+        let mut layout = Self {
+            shift: lanes.ilog2(),
+            slots: vec![0; count],
+            starts: vec![0],
+            ..Self::default()
+        };
         match grid {
             // A narrower grid would leave most lanes empty.
-            Some([columns, rows]) if columns >= 6 => {
+            Some([columns, rows]) if columns >= lanes * 3 / 4 => {
                 (layout.columns, layout.grid_rows) = (columns, rows);
-                let width = columns.div_ceil(2 * LANES) * 2; // even, so that colours line up
+                let width = columns.div_ceil(2 * lanes) * 2; // even, so that colours line up
                 for j in 0..rows {
                     let particle = |i| if i < columns { (i + j * columns) as u32 } else { EMPTY };
-                    let pack = |k| std::array::from_fn(|lane| particle(lane * width + k));
-                    layout.add_row((0..width).map(pack));
+                    let pack = |k| (0..lanes).map(move |lane| particle(lane * width + k));
+                    layout.add_row((0..width).flat_map(pack));
                 }
             }
             _ => layout.add_rings(in_cloth, neighbours),
@@ -56,14 +63,13 @@ impl Layout {
 
     /// A breadth-first search. Small rings are put together, so that batches are full.
     fn add_rings<'a>(&mut self, count: usize, neighbours: &dyn Fn(usize) -> &'a [u32]) {
-        const LEAST: usize = 128;
         let (mut seen, mut row) = (vec![false; count], Vec::new());
         let mut unseen = |i: u32| !std::mem::replace(&mut seen[i as usize], true);
         for first in 0..count as u32 {
             let mut ring = Vec::from_iter(unseen(first).then_some(first));
             while !ring.is_empty() {
                 row.extend_from_slice(&ring);
-                if row.len() >= LEAST {
+                if row.len() >= 16 * self.lanes() {
                     self.add_list(&std::mem::take(&mut row));
                 }
                 let next = ring.iter().flat_map(|&i| neighbours(i as usize));
@@ -75,20 +81,36 @@ impl Layout {
 
     fn add_list(&mut self, particles: &[u32]) {
         if !particles.is_empty() {
-            let pack = |some: &[u32]| std::array::from_fn(|k| *some.get(k).unwrap_or(&EMPTY));
-            self.add_row(particles.chunks(LANES).map(pack));
+            self.add_row(particles.iter().copied());
         }
     }
 
-    fn add_row(&mut self, packs: impl Iterator<Item = [u32; LANES]>) {
-        for pack in packs {
-            for (lane, &i) in pack.iter().enumerate().filter(|(_, i)| **i != EMPTY) {
-                self.slots[i as usize] = (self.particles.len() * LANES + lane) as u32;
+    /// Fills the next slots, and leaves the rest of the last pack empty.
+    fn add_row(&mut self, particles: impl Iterator<Item = u32>) {
+        for i in particles {
+            if i != EMPTY {
+                self.slots[i as usize] = self.particles.len() as u32;
             }
-            self.rows.push(self.row_count() as u32);
-            self.particles.push(pack);
+            self.particles.push(i);
         }
-        self.starts.push(self.particles.len());
+        let packs = self.particles.len().div_ceil(self.lanes());
+        self.particles.resize(packs * self.lanes(), EMPTY);
+        self.rows.resize(packs, self.row_count() as u32);
+        self.starts.push(packs);
+    }
+
+    #[inline(always)]
+    pub fn lanes(&self) -> usize {
+        1 << self.shift
+    }
+
+    #[inline(always)]
+    pub fn pack_and_lane(&self, slot: u32) -> (u32, u32) {
+        (slot >> self.shift, slot % (1 << self.shift))
+    }
+
+    pub fn pack_count(&self) -> usize {
+        self.rows.len()
     }
 
     pub fn row_count(&self) -> usize {
@@ -102,6 +124,6 @@ impl Layout {
 
     #[inline(always)]
     pub fn row_of(&self, slot: u32) -> usize {
-        self.rows[slot as usize / LANES] as usize
+        self.rows[self.pack_and_lane(slot).0 as usize] as usize
     }
 }

@@ -95,7 +95,7 @@ pub struct Particles<'a> {
     /// As `Verlet::projected`.
     pub projected: &'a [Vec3],
     /// The pin and the length of each tether of a particle.
-    pub tethers: &'a dyn Fn(usize) -> [(usize, f64); TIES],
+    pub tethers: &'a (dyn Fn(usize) -> [(usize, f64); TIES] + Sync),
 }
 
 #[derive(Clone, Copy, Default)]

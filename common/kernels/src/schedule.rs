@@ -51,13 +51,13 @@ impl Schedule {
         let usual = w.iter().copied().find(|&w| w > 0.0);
         let is_usual = |&i: &u32| i == EMPTY || w.get(i as usize).copied() == usual;
         let even: Vec<bool> =
-            layout.particles.iter().map(|pack| pack.iter().all(is_usual)).collect();
-        colours.iter_mut().for_each(|colour| colour.links.weigh(|pack| even[pack]));
+            layout.particles.chunks(layout.lanes()).map(|pack| pack.iter().all(is_usual)).collect();
+        colours.iter_mut().for_each(|colour| colour.links.weigh(layout.lanes(), |pack| even[pack]));
         let reach = |colours: &[Colour]| colours.iter().map(|c| c.links.reach).max().unwrap_or(0);
         // The order of two links matters only if they share a particle. So colours may go together
         // if the rows that they start from are further apart than they reach.
         let apart = |colours: &[Colour]| {
-            let used = |row: &usize| colours.iter().any(|colour| colour.links.has_row(*row));
+            let used = |&row: &usize| colours.iter().any(|it| it.links.count(row..row + 1) > 0);
             let rows: Vec<usize> = (0..layout.row_count()).filter(used).collect();
             rows.windows(2).all(|two| two[1] - two[0] > reach(colours))
         };

@@ -6,15 +6,16 @@ pub(crate) mod stages;
 use fearless_simd::{f32x8, f64x8, mask32x8, prelude::*};
 
 type Real = f32;
+pub(crate) const LANES: usize = 8;
 type F<S> = f32x8<S>;
 type Mask<S> = mask32x8<S>;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-pub(crate) struct Eight([Real; crate::LANES]);
+pub(crate) struct Numbers([Real; LANES]);
 
-pub(crate) const BITS: usize = 256;
-pub(crate) const LAG: usize = 8;
+#[cfg(target_arch = "x86_64")]
+const BITS: [usize; 2] = [0, 256];
 const TRACE: Real = 1e-30;
 
 #[inline(always)]

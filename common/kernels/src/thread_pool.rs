@@ -27,13 +27,19 @@ static FINISHED: Condvar = Condvar::new();
 
 /// Does `work` on each of the `parts`: side by side if `is_worth_it`, and otherwise in turn.
 #[inline]
-pub fn side_by_side<T: Send>(parts: &mut [T], is_worth_it: bool, work: impl Fn(&mut T) + Sync) {
+pub fn side_by_side<T>(
+    mut parts: impl ExactSizeIterator<Item = T> + Send,
+    is_worth_it: bool,
+    work: impl Fn(T) + Sync,
+) {
     let helpers = if is_worth_it { parts.len().min(*CORES).saturating_sub(1) } else { 0 };
     // The first part stays with the caller, in whose cache it is from the last time.
-    let Some((first, others)) = parts.split_first_mut() else { return };
-    let (others, work) = (Mutex::new(others.iter_mut()), &work as &(dyn Fn(&mut T) + Sync));
+    let mut first = parts.next();
+    let (others, work) = (Mutex::new(parts), &work as &(dyn Fn(T) + Sync));
     let next = || lock(&others).next();
-    share(helpers, &mut || work(first), &|| std::iter::from_fn(next).for_each(work));
+    share(helpers, &mut || first.take().into_iter().for_each(work), &|| {
+        std::iter::from_fn(next).for_each(work)
+    });
 }
 
 /// Does `own` and then `common`. Meanwhile up to `count` helpers each call `common` too.
@@ -100,11 +106,11 @@ mod tests {
     #[test]
     fn every_part_is_done_once_even_after_a_panic() {
         for bad in [0, 2] {
-            let work = |k: &mut usize| assert_ne!(*k, bad);
-            assert!(catch_unwind(|| side_by_side(&mut [0, 1, 2], true, work)).is_err());
+            let work = |k: usize| assert_ne!(k, bad);
+            assert!(catch_unwind(|| side_by_side(0..3, true, work)).is_err());
         }
         let mut counts = [0; 5];
-        (0..1000).for_each(|_| side_by_side(&mut counts, true, |count| *count += 1));
+        (0..1000).for_each(|_| side_by_side(counts.iter_mut(), true, |count| *count += 1));
         assert_eq!(counts, [1000; 5]);
     }
 }

@@ -20,6 +20,40 @@ impl Simulation {
         }
     }
 
+    /// Sets the velocity at which a dragged pin or obstacle glides towards the mouse. A jump
+    /// would be a speed that depends on dt.
+    #[inline(never)]
+    pub(crate) fn steer(&mut self) -> Flow {
+        const LAG: f64 = 0.04; // s
+        let dt = self.method().dt;
+        let mut flow = Flow::NONE;
+        if self.system.obstacles.iter().any(|obstacle| obstacle.target.is_some()) {
+            let glide = |from: Vec3, to: Vec3| (to - from) * -(-dt / LAG).exp_m1() / dt;
+            flow = self.work.impacts.carry_along(&mut self.system, &self.plan, |system| {
+                for obstacle in &mut system.obstacles {
+                    obstacle.target =
+                        obstacle.target.filter(|to| (to - obstacle.center).norm() > 1e-9);
+                    obstacle.velocity =
+                        obstacle.target.map_or(Vec3::zeros(), |to| glide(obstacle.center, to));
+                }
+            });
+        }
+        let (Some(pin), Some(grab)) = (self.system.dragged_pin(), self.system.mouse.grab) else {
+            return flow;
+        };
+        let (system, rigid) = (&mut *self.system, &mut self.work.rigid);
+        let before = system.particles.kinetic_energy();
+        rigid.note(system, &mut self.drift);
+        let particles = &mut system.particles;
+        // A critically damped spring, taken implicitly. Were the velocity to jump at each move of
+        // the mouse, the links would take each jump as an inelastic jerk.
+        let (omega, gap) = (1.0 / LAG, grab.target - particles.x[pin]);
+        particles.v[pin] =
+            (particles.v[pin] + dt * omega * omega * gap) / (1.0 + omega * dt).powi(2);
+        rigid.jolt(system, &self.drift);
+        flow + Flow::input(system.particles.kinetic_energy() - before)
+    }
+
     /// Lets go. A dragged pin stops where it is.
     pub fn release(&mut self) {
         if let Some(pin) = self.system.dragged_pin() {
@@ -71,8 +105,11 @@ impl Simulation {
             self.system.leave_path(i);
         }
         if self.rewire().is_err() {
-            // Free, they would couple more constraints than can be solved together.
+            // Free, they would couple more constraints than can be solved together. Some may not.
             pins.iter().for_each(|&i| self.system.particles.pin(i));
+            if pins.len() > 1 {
+                pins.iter().for_each(|&i| self.unpin(i));
+            }
         }
         self.reshaped();
     }

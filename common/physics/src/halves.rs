@@ -7,17 +7,17 @@ const MANY: usize = 2000;
 /// Does `work` on both `halves` of a job of `count` items. It is told which half it has: 0 or 1.
 #[inline]
 pub(crate) fn on_both<T: Send>(
-    [a, b]: &mut [T; 2],
+    halves: &mut [T; 2],
     count: usize,
     work: impl Fn(usize, &mut T) + Sync,
 ) {
-    kernels::side_by_side(&mut [(0, a), (1, b)], count >= MANY, |(k, half)| work(*k, half));
+    kernels::side_by_side(halves.iter_mut().enumerate(), count >= MANY, |(k, half)| work(k, half));
 }
 
-/// Half `k` of `items`.
+/// The numbers in half `k` of `count` items.
 #[inline]
-pub(crate) fn half<T>(items: &[T], k: usize) -> &[T] {
-    &items[k * items.len() / 2..(k + 1) * items.len() / 2]
+pub(crate) fn half(count: usize, k: usize) -> std::ops::Range<usize> {
+    k * count / 2..(k + 1) * count / 2
 }
 
 /// Does `work` on each of the `items`, with its number. Where the work is in one stretch of them,
@@ -31,4 +31,12 @@ pub(crate) fn on_each<T: Send>(items: &mut [T], work: impl Fn(usize, &mut T) + S
             (first..).zip(run).for_each(|(k, item)| work(k, item));
         }
     });
+}
+
+/// Half `k` of the `items`, with their numbers. The halves take runs of 64 in turn, as the work may
+/// be all in one stretch.
+#[inline(always)]
+pub(crate) fn in_turns<T>(items: &[T], k: usize) -> impl Iterator<Item = (u32, &T)> {
+    let runs = items.chunks(64).enumerate().skip(k).step_by(2);
+    runs.flat_map(|(run, items)| (64 * run as u32..).zip(items))
 }

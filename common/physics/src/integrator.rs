@@ -3,6 +3,7 @@
 //! Each one returns the energy lost and put in during the step, and the work of the constraints. It
 //! sums the power at its own stages with its own weights, so the accounts are as accurate as the motion.
 
+use crate::arrays::{add, set_sum};
 use crate::{Books, Vec3};
 
 /// a(t, x, v). It fills its last argument with accelerations and returns the power at that state.
@@ -41,16 +42,6 @@ impl Stages {
         set_sum(&mut self.x, x, h, &self.v);
         set_sum(&mut self.v, v, h, &self.a);
     }
-}
-
-/// out = y + h slope.
-fn set_sum(out: &mut [Vec3], y: &[Vec3], h: f64, slope: &[Vec3]) {
-    out.iter_mut().zip(y).zip(slope).for_each(|((out, y), slope)| *out = y + h * slope);
-}
-
-/// y += h slope.
-fn add(y: &mut [Vec3], h: f64, slope: &[Vec3]) {
-    y.iter_mut().zip(slope).for_each(|(y, slope)| *y += h * slope);
 }
 
 /// Explicit Euler, first order: both updates use the old state. An oscillator's energy grows by

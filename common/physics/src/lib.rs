@@ -22,9 +22,11 @@
 //!
 //! Start with a lab's `step.rs`, and [`lab`] for what it borrows. The rest is the *engine*, which
 //! runs whatever a lab's step is not written for. A good order to read that in: `particles`,
-//! `force`, `world`, `integrator`, `constraint`, `spring`, `simulation`, `plan`, then `solver`.
+//! `force`, `world`, `applied`, `integrator`, `constraint`, `spring`, `simulation`, `plan`, then `solver`.
 
 mod actions;
+mod applied;
+mod arrays;
 mod books;
 pub mod cloth;
 mod constraint;

@@ -1,22 +1,21 @@
 //! A system in motion. The window, `run`, `sweep` and the checker all call this one `step`.
 
+mod readings;
+mod setup;
+
 use crate::cloth::Collider;
-use crate::contact::Impact;
 use crate::contact::balls::Balls;
+use crate::contact::find::Finder;
 use crate::fast::{Fast, Hardware};
-use crate::lab::{Fault, LabStep, Running};
+use crate::lab::{LabStep, Running};
 use crate::plan::{Path, Plan, Scheme};
 use crate::solver::groups::Groups;
-use crate::solver::reactions::reactions;
+use crate::solver::rattle::last_error;
 use crate::solver::rigid::Drift;
 use crate::solver::stretch_limit::limit_stretch;
-use crate::solver::tethers::Tethers;
 use crate::solver::{self, Workspace};
 use crate::tracked::Tracked;
-use crate::{
-    Accounts, Books, Code, Energy, Flow, Method, Precision, Reactions, Refusal, System, Troubles,
-    Vec3,
-};
+use crate::{Accounts, Books, Energy, Flow, Method, Refusal, System, Troubles};
 
 /// The code that the plan chose, with whatever it keeps between steps.
 #[derive(Clone)]
@@ -214,7 +213,8 @@ impl Simulation {
         let System { cloth: Some(cloth), particles, obstacles, .. } = system else { return books };
         let collided = self.collider.separate(cloth, particles, obstacles, plan.h);
         // Either may have moved a particle into an obstacle.
-        if plan.surfaces && (cloth.spring_limit().is_some() || collided.is_some()) {
+        let has_moved = cloth.spring_limit().is_some() || collided.is_some();
+        if plan.surfaces && has_moved && !Finder::is_all_clear(system) {
             work.impacts.lift_out(system, plan, None);
         }
         if let Some(flow) = collided {
@@ -237,7 +237,7 @@ impl Simulation {
             (Energy { kinetic, gravitational, elastic }, limit.is_some_and(|limit| strain > limit))
         } else {
             let energy = self.energy();
-            self.error_squared = self.system.squared_constraint_error();
+            self.error_squared = self.squared_error();
             let System { cloth, particles, .. } = &*self.system;
             (energy, cloth.as_ref().is_some_and(|cloth| cloth.must_snap(&particles.x)))
         };
@@ -249,138 +249,18 @@ impl Simulation {
         must_snap
     }
 
-    /// Makes the plan for a new system and method, and goes on with those. A refusal leaves the run
-    /// as it was.
-    pub(crate) fn adopt(&mut self, system: System, method: Method) -> Result<(), Refusal> {
-        let (plan, reason) = self.plan_for(&system, &method)?;
-        self.work.prepare(&system, &plan)?;
-        if method.dt != self.method.dt {
-            self.epoch = (self.time(), self.steps);
-        }
-        if !plan.corrects_cloth {
-            self.collider = Collider::default();
-        }
-        (*self.system, self.method, self.plan, self.code_reason) = (system, method, plan, reason);
-        self.fresh = true;
-        self.use_hardware(self.hardware);
-        Ok(())
-    }
-
-    fn plan_for(
-        &self,
-        system: &System,
-        method: &Method,
-    ) -> Result<(Plan, Option<String>), Refusal> {
-        Plan::new(system, method, self.lab.map(|lab| (lab.file, lab.abilities)))
-    }
-
-    /// Says what the fast path may use from now on.
-    pub fn use_hardware(&mut self, hardware: Hardware) {
-        self.backend = match (self.plan.path, self.lab) {
-            (Path::Lab, Some(lab)) => {
-                Backend::Lab(Running::new(lab, self.method, &self.system, &self.plan))
+    /// The square of the constraint error. RATTLE has most often just found it.
+    #[inline(always)]
+    fn squared_error(&mut self) -> f64 {
+        if self.plan.scheme == Scheme::Rattle && matches!(self.backend, Backend::Plain) {
+            self.work.remembers &= !self.system.changed();
+            let jacobian = &self.work.dynamics.coupled.jacobian;
+            if let Some(error) = last_error(&self.system, jacobian).filter(|_| self.work.remembers)
+            {
+                return error * error;
             }
-            (Path::Fast, _) => Backend::Fast(Fast::new(hardware, self.method.precision)),
-            _ if self.plan.splits => Backend::Groups(Box::default()),
-            _ => Backend::Plain,
-        };
-        (self.hardware, self.rewired) = (hardware, true);
-    }
-
-    /// Call this after pins, rods or links have changed. It refuses a solve that is now too large.
-    pub(crate) fn rewire(&mut self) -> Result<(), Refusal> {
-        self.rewired = true;
-        // A pin can make a pose singular, as on the end of a straight chain. That cannot be refused,
-        // so even where the lab's step was insisted on, the engine stands in.
-        let (plan, reason) = self.plan_for(&self.system, &self.method).or_else(|refusal| {
-            let on_engine = Method { code: Some(Code::Engine), ..self.method };
-            self.plan_for(&self.system, &on_engine).map(|(plan, _)| (plan, Some(refusal.cause)))
-        })?;
-        let is_new_path = (plan.path, plan.splits) != (self.plan.path, self.plan.splits);
-        (self.plan, self.code_reason) = (plan, reason);
-        if is_new_path {
-            self.use_hardware(self.hardware);
         }
-        if let Backend::Lab(lab) = &mut self.backend {
-            lab.rewire(&self.system, &self.plan);
-        }
-        self.work.prepare(&self.system, &self.plan)
-    }
-
-    /// Catches up with changes from outside. Several in a row then cost no more than one.
-    #[cold]
-    fn make_ready(&mut self) {
-        if std::mem::take(&mut self.fresh) && self.plan.path != Path::Stepper {
-            self.mend_start();
-        }
-        let (system, plan) = (&mut *self.system, &self.plan);
-        if system.collisions.is_none() && self.troubles.overlapped.is_none() {
-            self.ghosts = Balls::of(system, false);
-        } else {
-            self.ghosts = Balls::default();
-        }
-        if let Backend::Groups(groups) = &mut self.backend {
-            **groups = Groups::new(system);
-        }
-        self.work.relax.tethers = Tethers::of(system, plan);
-        if let (Backend::Fast(fast), Some(cloth)) = (&mut self.backend, &system.cloth) {
-            fast.rewire(system, cloth, plan, &self.work);
-        }
-        self.rewired = false;
-    }
-
-    /// Moves RATTLE's start onto the constraints, and particles out of the obstacles that they start
-    /// in. Left to the step, either would turn the distance into a speed.
-    fn mend_start(&mut self) {
-        if self.plan.scheme == Scheme::Rattle
-            && self.system.constraint_error() > 1e-9
-            && let Ok(settled) = crate::settled(&self.system)
-        {
-            *self.system = settled;
-            self.book_jump(Books::projection);
-        }
-        if self.system.collisions.is_some() && self.steps == 0 {
-            let overlap = Balls::of(&self.system, true).overlap(&self.system);
-            self.troubles.overlapped = overlap.zip(Some(0.0));
-        }
-        if self.plan.surfaces {
-            self.work.impacts.lift_out(&mut self.system, &self.plan, None);
-            self.book_jump(Books::contact);
-        }
-    }
-
-    /// Sets the velocity at which a dragged pin or obstacle glides towards the mouse. A jump
-    /// would be a speed that depends on dt.
-    #[inline(never)]
-    fn steer(&mut self) -> Flow {
-        const LAG: f64 = 0.04; // s
-        let dt = self.method.dt;
-        let mut flow = Flow::NONE;
-        if self.system.obstacles.iter().any(|obstacle| obstacle.target.is_some()) {
-            let glide = |from: Vec3, to: Vec3| (to - from) * -(-dt / LAG).exp_m1() / dt;
-            flow = self.work.impacts.carry_along(&mut self.system, &self.plan, |system| {
-                for obstacle in &mut system.obstacles {
-                    obstacle.target =
-                        obstacle.target.filter(|to| (to - obstacle.center).norm() > 1e-9);
-                    obstacle.velocity =
-                        obstacle.target.map_or(Vec3::zeros(), |to| glide(obstacle.center, to));
-                }
-            });
-        }
-        let (Some(pin), Some(grab)) = (self.system.dragged_pin(), self.system.mouse.grab) else {
-            return flow;
-        };
-        let (system, rigid) = (&mut *self.system, &mut self.work.rigid);
-        let before = system.particles.kinetic_energy();
-        rigid.note(system, &mut self.drift);
-        let particles = &mut system.particles;
-        // A critically damped spring, taken implicitly. Were the velocity to jump at each move of
-        // the mouse, the links would take each jump as an inelastic jerk.
-        let (omega, gap) = (1.0 / LAG, grab.target - particles.x[pin]);
-        particles.v[pin] =
-            (particles.v[pin] + dt * omega * omega * gap) / (1.0 + omega * dt).powi(2);
-        rigid.jolt(system, &self.drift);
-        flow + Flow::input(system.particles.kinetic_energy() - before)
+        self.system.squared_constraint_error()
     }
 
     #[inline(never)]
@@ -439,93 +319,5 @@ impl Simulation {
             _ => system.particle_energy(),
         };
         Energy { elastic, ..of_particles }
-    }
-
-    /// The system as it is now.
-    #[inline]
-    pub fn system(&self) -> &System {
-        &self.system
-    }
-
-    /// The method in use.
-    #[inline]
-    pub fn method(&self) -> &Method {
-        &self.method
-    }
-
-    /// Simulated time, s.
-    #[inline]
-    pub fn time(&self) -> f64 {
-        self.time
-    }
-
-    /// How many steps it has taken.
-    #[inline]
-    pub fn steps(&self) -> u64 {
-        self.steps
-    }
-
-    /// The energy accounts.
-    #[inline]
-    pub fn accounts(&self) -> &Accounts {
-        &self.accounts
-    }
-
-    /// The largest violation of a hard constraint after the last step, m.
-    #[inline]
-    pub fn constraint_error(&self) -> f64 {
-        self.error_squared.sqrt()
-    }
-
-    /// The largest after any step, m.
-    pub fn worst_constraint_error(&self) -> f64 {
-        self.worst_error_squared.sqrt()
-    }
-
-    /// What has gone wrong so far.
-    pub fn troubles(&self) -> Troubles {
-        self.troubles
-    }
-
-    /// The latest impact on an obstacle or an end stop. The fast path keeps no record of them.
-    pub fn last_impact(&self) -> Option<Impact> {
-        let both = [self.work.impacts.latest, self.work.pushes.latest];
-        both.into_iter().flatten().max_by(|a, b| a.time.total_cmp(&b.time))
-    }
-
-    /// The forces of constraints and contacts now. Asking does not change the run.
-    pub fn reactions(&self) -> Reactions {
-        let (Self { work, system, plan, .. }, time) = (self, self.time());
-        match &self.backend {
-            Backend::Lab(lab) => lab.reactions(work, system, plan, time),
-            Backend::Fast(fast) => fast.with_contacts(reactions(work, system, plan, time)),
-            Backend::Groups(_) | Backend::Plain => reactions(work, system, plan, time),
-        }
-    }
-
-    /// The kind of loops that take the steps: "plain", or the name of the fast path.
-    pub fn path(&self) -> &'static str {
-        if let Backend::Fast(fast) = &self.backend { fast.name() } else { "plain" }
-    }
-
-    /// The precision that is running, which is single only on the fast path.
-    pub fn precision(&self) -> Precision {
-        if self.plan.path == Path::Fast { self.method.precision } else { Precision::Double }
-    }
-
-    /// Whose code takes the steps: the lab's file, such as "labs/bead/src/step.rs", or "engine".
-    pub fn code(&self) -> &'static str {
-        self.lab.filter(|_| self.plan.path == Path::Lab).map_or("engine", |lab| lab.file)
-    }
-
-    /// Why that is not the lab's own step, if it is not.
-    pub fn code_reason(&self) -> Option<&str> {
-        self.code_reason.as_deref()
-    }
-
-    /// What has gone wrong in the lab's step, if it has panicked or made something not a number.
-    #[inline]
-    pub fn fault(&self) -> Option<&Fault> {
-        if let Backend::Lab(lab) = &self.backend { lab.fault.as_ref() } else { None }
     }
 }

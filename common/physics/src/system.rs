@@ -1,7 +1,7 @@
 //! A system: particles, and everything that acts on them.
 
 use crate::cloth::Cloth;
-use crate::constraint::{Row, violation};
+use crate::constraint::violation;
 use crate::constraints::{Anchor, Distance};
 use crate::contact::{Material, Obstacle, OneSided, Resting};
 use crate::spring::Gains;
@@ -121,73 +121,6 @@ impl System {
         State { time, x, v, mass: &self.particles.mass, w: &self.particles.w }
     }
 
-    /// Sets `f` to the sum of all forces but those of hard constraints and contacts, and returns
-    /// their power.
-    #[inline]
-    pub fn applied_forces(&self, state: State, f: &mut [Vec3]) -> Flow {
-        self.field_forces(state, f) + self.spring_forces(state, f) + self.mouse_force(state, f)
-    }
-
-    /// Sets `f` to the forces that every solver treats as forces: all but springs and the mouse.
-    #[inline]
-    pub(crate) fn field_forces(&self, state: State, f: &mut [Vec3]) -> Flow {
-        f.fill(Vec3::zeros());
-        let mut power = self.world.apply(state, f);
-        for force in &self.forces {
-            power += force.apply(state, f);
-        }
-        if let Some(cloth) = &self.cloth {
-            power += cloth.surface_forces(state, f);
-        }
-        power
-    }
-
-    /// Adds the springs' forces, the cloth's among them. XPBD treats these as constraints instead.
-    pub(crate) fn spring_forces(&self, state: State, f: &mut [Vec3]) -> Flow {
-        let mut lost = 0.0;
-        self.for_each_spring(
-            #[inline(always)]
-            |spring, gains| lost += gains.pull(spring, state, f).lost,
-        );
-        Flow::lost(lost)
-    }
-
-    /// Σ kd Ċ² over all the springs, W.
-    pub(crate) fn damper_power(&self, state: State) -> f64 {
-        let mut power = 0.0;
-        self.for_each_spring(
-            #[inline(always)]
-            |spring, Gains { kd, .. }| {
-                for k in (0..spring.rows()).filter(|_| kd > 0.0) {
-                    power += kd * Row::of(spring, k, state.x, state.time).times(state.v).powi(2);
-                }
-            },
-        );
-        power
-    }
-
-    /// The mouse is outside the system, so all the work that its spring does is input.
-    #[inline]
-    pub(crate) fn mouse_force(&self, state: State, f: &mut [Vec3]) -> Flow {
-        let Some(anchor) = self.mouse_anchor() else { return Flow::NONE };
-        Flow::input(self.mouse.gains().pull(&anchor, state, f).work)
-    }
-
-    /// Turns the forces `f` into the accelerations W f, and returns their `hand_power`.
-    #[inline]
-    pub(crate) fn divide_by_mass(&self, state: State, f: &mut [Vec3]) -> Flow {
-        let hand = self.hand_power(state, |pin| f[pin]);
-        f.iter_mut().zip(&self.particles.w).for_each(|(f, w)| *f *= *w);
-        self.drive(2, state.time, f);
-        hand
-    }
-
-    /// Sets `a` to the accelerations without hard constraints and contacts, and returns the power.
-    #[inline]
-    pub(crate) fn free_acceleration(&self, state: State, a: &mut [Vec3]) -> Flow {
-        self.applied_forces(state, a) + self.divide_by_mass(state, a)
-    }
-
     /// The mouse spring's C = p − m, while it holds a free particle p at the point m.
     #[inline]
     pub fn mouse_anchor(&self) -> Option<Anchor> {
@@ -298,7 +231,9 @@ impl System {
     /// rigid links.
     #[inline(always)]
     pub(crate) fn for_each_hard(&self, mut visit: impl FnMut(&dyn Constraint)) {
-        self.whole_rods().for_each(|rod| visit(rod));
+        for rod in self.whole_rods() {
+            visit(rod);
+        }
         self.for_each_hard_but_rods(visit);
     }
 
@@ -356,12 +291,13 @@ impl System {
     #[inline(never)]
     fn largest_violation_but_beads(&self) -> f64 {
         let (x, mut largest) = (&self.particles.x[..], 0.0_f64);
+        let mut include = |c: f64| largest = if c > largest { c } else { largest };
         for rod in self.whole_rods() {
-            largest = rod.violation_past(largest, x);
+            include(rod.value_among(0, self.time, x).abs());
         }
         for (group, _) in self.cloth.iter().flat_map(Cloth::rigid_groups) {
             for link in &group.links {
-                largest = link.distance().violation_past(largest, x);
+                include(link.distance().value_among(0, self.time, x).abs());
             }
         }
         self.constraints.iter().map(|one| violation(&**one, x, self.time)).fold(largest, f64::max)

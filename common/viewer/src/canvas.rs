@@ -44,12 +44,15 @@ impl<'a> Canvas<'a> {
     }
 
     /// A vector in the units of [`Shapes`].
+    #[inline]
     fn scaled(&self, vector: Vec3) -> glamx::Vec3 {
-        glamx::Vec3::from_array((vector / self.camera.distance()).cast().into())
+        let scaled = vector * (1.0 / self.camera.distance());
+        glamx::Vec3::new(scaled.x as f32, scaled.y as f32, scaled.z as f32)
     }
 
+    #[inline]
     fn place(&self, x: Vec3) -> glamx::Vec3 {
-        self.scaled(x + self.shift - self.camera.focus())
+        self.scaled(x - (self.camera.focus() - self.shift))
     }
 
     /// The metres that `points` on the screen come to, at the camera's focus.
@@ -127,10 +130,7 @@ impl<'a> Canvas<'a> {
         }
         // kiss3d would find the mesh's bounds for the shadows slowly, so `Graph` hides its vertices.
         // Two specks of no size stand at those bounds instead.
-        let (origin, scale) = (self.camera.focus() - self.shift, 1.0 / self.camera.distance());
-        let place =
-            |x: &Vec3| glamx::Vec3::from_array(((x - origin) * scale).map(|c| c as f32).into());
-        let x: Vec<_> = x.iter().map(place).collect();
+        let x: Vec<_> = x.iter().map(|&x| self.place(x)).collect();
         let bounds = x.iter().fold([x[0]; 2], |[low, high], &x| [low.min(x), high.max(x)]);
         let layer = &mut self.shapes.layers[usize::from(!colour.is_opaque())];
         let deformation = glamx::Mat3::ZERO;

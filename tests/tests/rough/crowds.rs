@@ -1,6 +1,6 @@
 //! Many pins or cuts in one step are made together, and come to the same as one after another.
 
-use physics::{Solver, Vec3};
+use physics::{Method, Rod, Simulation, Solver, System, Vec3};
 use runner::{Action, Run, Scene};
 
 /// A zigzag of 60 rods that has been swinging for 0.2 s.
@@ -46,4 +46,21 @@ fn a_crowd_of_events_comes_to_the_same_as_one_at_a_time() {
         let books = |run: &Run| run.accounts().lost - run.accounts().input;
         assert!((books(&together) - books(&in_turn)).abs() < 1e-7 && books(&together) > 1.0);
     }
+}
+
+#[test]
+fn a_pin_that_must_stay_does_not_keep_the_others() {
+    // Free, the hub would couple every spoke to every other, which is too many to solve together.
+    let mut system = System::default();
+    for k in 0..4200 {
+        let (sin, cos) = f64::from(k).sin_cos();
+        let i = system.particles.add(Vec3::new(cos, sin, 0.0) * f64::from(k.min(1)), 1.0);
+        system.rods.extend((i > 0).then(|| Rod::new(0, i, 1.0)));
+    }
+    (0..3).for_each(|i| system.particles.pin(i));
+    let mut simulation = Simulation::new(system, Method::default()).unwrap();
+    simulation.unpin_all(&[1, 0, 2]);
+    simulation.step();
+    assert_eq!([0, 1, 2].map(|i| simulation.system().particles.is_pinned(i)), [true, false, false]);
+    assert!(simulation.system().particles.v[2].z < 0.0);
 }

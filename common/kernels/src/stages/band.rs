@@ -4,11 +4,13 @@
 //! from the margin's far edge by each stage's reach, and the job ends before they arrive. So bands
 //! never wait for one another within a job, and the result is the same however many there are.
 
-use super::lanes::{Triple, real, wide};
-use super::{Eight, Real};
+#[cfg(target_arch = "x86_64")]
+use super::super::BITS;
+use super::copy::Edge;
+use super::lanes::{Triple, real};
+use super::{LANES, Numbers, Real};
 use crate::job::{Op, Stage};
-use crate::layout::EMPTY;
-use crate::{Books, Job, LANES, Layout, Particles, Plain, Scheme, Survey, TIES, Vec3};
+use crate::{Books, Job, Plain, Scheme, Survey, TIES, Vec3};
 use fearless_simd::{Level, Simd};
 use std::ops::Range;
 
@@ -26,7 +28,7 @@ pub(crate) struct Tally {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Ties {
     pub anchor: Triple,
-    pub length: Eight,
+    pub length: Numbers,
 }
 
 /// The arrays have an entry for each pack, or none if the job has no use for them.
@@ -40,9 +42,9 @@ pub(crate) struct Band {
     pub x: Vec<Triple>,
     pub v: Vec<Triple>,
     pub f: Vec<Triple>,
-    pub w: Vec<Eight>,
-    pub mass: Vec<Eight>,
-    pub radius: Vec<Eight>,
+    pub w: Vec<Numbers>,
+    pub mass: Vec<Numbers>,
+    pub radius: Vec<Numbers>,
     pub start_x: Vec<Triple>,
     pub start_v: Vec<Triple>,
     /// Verlet's mean velocity over the substep, while `v` holds its guess at the next.
@@ -55,12 +57,15 @@ pub(crate) struct Band {
     pub pushed: Vec<Triple>,
     pub ties: Vec<[Ties; TIES]>,
     /// The lanes of each tether that lead to the dragged pin.
-    pub dragged_ties: Vec<[u8; TIES]>,
+    pub dragged_ties: Vec<[u16; TIES]>,
     /// λ so far, for each batch of each colour.
-    pub lambda: Vec<Vec<Eight>>,
+    pub lambda: Vec<Vec<Numbers>>,
     pub mouse_lambda: Vec3,
     pub tallies: Vec<Tally>,
     pub plain: Box<dyn Plain>,
+    /// Its first and last rows, which are in its neighbours' margins, and its news of them.
+    pub edge_rows: [Range<usize>; 2],
+    pub edges: [Edge; 2],
 }
 
 /// What a stage needs to know of the row that it is at.
@@ -70,6 +75,8 @@ pub(crate) struct At<'a> {
     pub h: Real,
     pub elapsed: f64,
     pub row: usize,
+    /// The row after it, unless the stage takes several at once.
+    pub end: usize,
     /// Its packs, in the band's arrays.
     pub packs: (usize, usize),
     /// The row, pack and lane of the particle that the mouse holds, if the band has it.
@@ -77,6 +84,11 @@ pub(crate) struct At<'a> {
 }
 
 impl At<'_> {
+    #[inline(always)]
+    pub fn rows(&self) -> Range<usize> {
+        self.row..self.end
+    }
+
     #[inline(always)]
     pub fn packs(&self) -> Range<usize> {
         self.packs.0..self.packs.1
@@ -89,8 +101,8 @@ impl At<'_> {
     }
 }
 
-impl Band {
-    pub fn new(plain: Box<dyn Plain>) -> Self {
+impl From<Box<dyn Plain>> for Band {
+    fn from(plain: Box<dyn Plain>) -> Self {
         let (own, rows, first, mouse_lambda, lambda, tallies) = Default::default();
         let (x, v, f, w, mass, radius, start_x, start_v) = Default::default();
         let (mean_v, projected, means, pushed, ties, dragged_ties) = Default::default();
@@ -116,9 +128,13 @@ impl Band {
             mouse_lambda,
             tallies,
             plain,
+            edge_rows: Default::default(),
+            edges: Default::default(),
         }
     }
+}
 
+impl Band {
     /// Makes room for the rows `own` and a `margin` of rows on each side.
     pub fn fit(&mut self, job: &Job, own: Range<usize>, margin: usize) {
         fn resize<T: Clone + Default>(array: &mut Vec<T>, count: usize, needed: bool) {
@@ -127,6 +143,10 @@ impl Band {
         let (layout, plan) = (&job.schedule.layout, &job.plan);
         self.rows = own.start.saturating_sub(margin)..layout.row_count().min(own.end + margin);
         let packs = layout.packs(self.rows.clone());
+        let (start, end) = (own.start, own.end);
+        let width = |has_neighbour| if has_neighbour { margin.min(own.len()) } else { 0 };
+        self.edge_rows =
+            [start..start + width(start > 0), end - width(end < layout.row_count())..end];
         (self.own, self.first) = (own, packs.start);
         let (count, touching) = (packs.len(), !job.obstacles.is_empty());
         for array in [&mut self.x, &mut self.v, &mut self.f, &mut self.start_x] {
@@ -143,110 +163,15 @@ impl Band {
         resize(&mut self.means, count, plan.slopes().len() > 1);
         resize(&mut self.ties, count, job.tethered);
         resize(&mut self.dragged_ties, count, job.tethered);
+        self.tallies.clear();
         resize(&mut self.tallies, self.rows.len(), true);
         resize(&mut self.lambda, job.schedule.colours.len(), true);
         for (lambda, colour) in self.lambda.iter_mut().zip(&job.schedule.colours) {
-            let count = colour.links.starts[self.rows.end] - colour.links.starts[self.rows.start];
-            resize(lambda, count, job.compliant() && plan.passes > 1);
-        }
-    }
-
-    /// Visits each particle of `rows` with its pack and lane.
-    #[inline(always)]
-    pub fn each(
-        layout: &Layout,
-        rows: Range<usize>,
-        first: usize,
-        mut visit: impl FnMut(usize, usize, usize),
-    ) {
-        for pack in layout.packs(rows) {
-            for lane in 0..LANES {
-                let i = layout.particles[pack][lane];
-                if i != EMPTY {
-                    visit(i as usize, pack - first, lane);
-                }
-            }
-        }
-    }
-
-    /// Copies the state in.
-    pub fn load(&mut self, job: &Job, particles: &Particles) {
-        // An empty lane is a pin with no mass.
-        self.v.fill(Triple::default());
-        self.w.fill(Eight::default());
-        self.mass.fill(Eight::default());
-        self.dragged_ties.fill([0; TIES]);
-        let dragged = job.grab.filter(|_| job.dragging.is_some()).map(|grab| grab.particle);
-        Self::each(&job.schedule.layout, self.rows.clone(), self.first, |i, k, lane| {
-            self.x[k].set_lane(lane, particles.x[i]);
-            self.v[k].set_lane(lane, particles.v[i]);
-            (self.w[k].0[lane], self.mass[k].0[lane]) =
-                (real(particles.w[i]), real(particles.mass[i]));
-            if let Some(radius) = self.radius.get_mut(k) {
-                radius.0[lane] = real(particles.radius[i]);
-            }
-            if let Some(pack) = self.projected.get_mut(k) {
-                pack.set_lane(lane, particles.projected[i]);
-            }
-            let Some(ties) = self.ties.get_mut(k) else { return };
-            for (n, (pin, length)) in (particles.tethers)(i).into_iter().enumerate() {
-                ties[n].anchor.set_lane(lane, particles.x[pin]);
-                ties[n].length.0[lane] = real(length);
-                self.dragged_ties[k][n] |= u8::from(Some(pin) == dragged) << lane;
-            }
-        });
-    }
-
-    /// Copies out x, v and `projected`.
-    pub fn store(&self, layout: &Layout, out: [&mut [Vec3]; 3]) {
-        let arrays = [&self.x, &self.v, &self.projected].into_iter().zip(out);
-        for (from, to) in arrays.filter(|(from, _)| !from.is_empty()) {
-            for row in self.own.clone() {
-                let packs = layout.packs(row..row + 1);
-                let from = &from[packs.start - self.first..packs.end - self.first];
-                if row >= layout.grid_rows {
-                    Self::each(layout, row..row + 1, packs.start, |i, k, lane| {
-                        to[i] = from[k].lane(lane)
-                    });
-                    continue;
-                }
-                let strips = to[row * layout.columns..][..layout.columns].chunks_mut(from.len());
-                for (lane, strip) in (0..LANES).zip(strips) {
-                    strip.iter_mut().zip(from).for_each(|(to, pack)| *to = pack.lane(lane));
-                }
-            }
-        }
-    }
-
-    /// Visits each of its own particles that contact has pushed, with the mean force.
-    pub fn each_contact(&self, job: &Job, visit: &mut dyn FnMut(usize, Vec3)) {
-        let rows = if self.pushed.is_empty() { 0..0 } else { self.own.clone() };
-        Self::each(&job.schedule.layout, rows, self.first, |i, k, lane| {
-            let impulse = wide(self.mass[k].0[lane]) * self.pushed[k].lane(lane);
-            if impulse != Vec3::zeros() {
-                visit(i, impulse / job.plan.h);
-            }
-        });
-    }
-
-    /// Brings its margin up to date with the rows that `owner` answers for.
-    pub fn catch_up_with(&mut self, owner: &Band, job: &Job) {
-        let (start, end) = (self.rows.start.max(owner.own.start), self.rows.end.min(owner.own.end));
-        if start >= end {
-            return;
-        }
-        let packs = job.schedule.layout.packs(start..end);
-        let (here, there) = (packs.start - self.first, packs.start - owner.first);
-        let copy = |to: &mut [Triple], from: &[Triple]| {
-            to[here..][..packs.len()].copy_from_slice(&from[there..][..packs.len()]);
-        };
-        copy(&mut self.x, &owner.x);
-        copy(&mut self.v, &owner.v);
-        if job.plan.scheme == Scheme::Verlet {
-            copy(&mut self.f, &owner.f);
-        }
-        if job.plan.remembers_projection() {
-            copy(&mut self.projected, &owner.projected);
+            resize(
+                lambda,
+                colour.links.count(self.rows.clone()),
+                job.compliant() && plan.passes > 1,
+            );
         }
     }
 
@@ -264,9 +189,10 @@ impl Band {
         // `dispatch!` would also compile every stage for SSE4.2, and lengthen the build for nothing.
         #[cfg(target_arch = "x86_64")]
         match (level.as_avx512(), level.as_avx2(), level.as_sse2()) {
-            (Some(simd), ..) if const { super::super::BITS >= 512 } => self.sweep(simd, job),
-            (_, Some(simd), _) => self.sweep(simd, job),
-            (.., simd) => self.sweep(simd.expect("every x86-64 has SSE2"), job),
+            (Some(simd), ..) if const { BITS[1] >= 512 } => self.sweep(simd, job),
+            (_, Some(simd), _) if const { BITS[0] <= 256 } => self.sweep(simd, job),
+            (.., Some(simd)) if const { BITS[0] <= 128 } => self.sweep(simd, job),
+            _ => unreachable!("`Bands::new` goes by the same instructions"),
         }
         #[cfg(not(target_arch = "x86_64"))]
         fearless_simd::dispatch!(level, simd => self.sweep(simd, job));
@@ -281,8 +207,10 @@ impl Band {
         let held = held.filter(|&slot| self.rows.contains(&layout.row_of(slot))).map(|slot| {
             (layout.row_of(slot), (slot as usize / LANES - self.first, slot as usize % LANES))
         });
-        // Short rows go several at a time, as starting a stage costs as much as a few packs.
-        let stride = (32 * layout.row_count() / layout.particles.len()).max(1);
+        // Short rows go several at a time, as starting a stage costs as much as a few packs. But
+        // the work of dragging a pin is tallied row by row.
+        let packs = if job.dragging.is_some() { 0 } else { 128 };
+        let stride = (packs * layout.row_count() / layout.pack_count()).max(1);
         for front in (self.rows.start..self.rows.end + total).step_by(stride) {
             let mut lag = 0;
             for &Stage { op, reach, elapsed } in &job.stages {
@@ -293,14 +221,15 @@ impl Band {
                 let rows = start.max(front.saturating_sub(lag))
                     ..end.min((front + stride).saturating_sub(lag));
                 if !rows.is_empty() {
-                    self.apply(simd, op, rows, At { job, h, elapsed, row: 0, packs: (0, 0), held });
+                    let (row, end) = (rows.start, rows.end);
+                    self.apply(simd, op, At { job, h, elapsed, row, end, packs: (0, 0), held });
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn apply<S: Simd>(&mut self, simd: S, op: Op, rows: Range<usize>, mut at: At) {
+    fn apply<S: Simd>(&mut self, simd: S, op: Op, mut at: At) {
         let (layout, first) = (&*at.job.schedule.layout, self.first);
         // Each stage is compiled as a function of its own, with all the registers to itself.
         #[inline(never)]
@@ -313,9 +242,10 @@ impl Band {
                     simd,
                     #[inline(always)]
                     move || {
-                        for row in rows {
+                        for row in at.rows() {
                             let packs = layout.packs(row..row + 1);
-                            (at.row, at.packs) = (row, (packs.start - first, packs.end - first));
+                            (at.row, at.end) = (row, row + 1);
+                            at.packs = (packs.start - first, packs.end - first);
                             $call
                         }
                     },
@@ -336,7 +266,11 @@ impl Band {
             Op::Relax { sweep, first_pass } if at.job.schedule.springs => {
                 stage!(self.relax_springs(simd, &at, sweep, first_pass))
             }
-            Op::Relax { sweep, .. } => stage!(self.relax_links(simd, &at, sweep)),
+            Op::Relax { sweep, .. } => apart(
+                simd,
+                #[inline(always)]
+                move || self.relax_links(simd, &at, sweep),
+            ),
             Op::PushOut => stage!(self.push_out(simd, &at)),
             Op::Settle => stage!({
                 self.settle(simd, &at);

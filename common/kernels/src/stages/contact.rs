@@ -4,8 +4,8 @@
 use super::band::{At, Band};
 use super::lanes::{V, only, real, total, wide};
 use super::motion::beyond_free_step;
-use super::{F, Mask, Real};
-use crate::{Books, LANES, Lone, Obstacle, Settled, Shape, Vec3};
+use super::{F, LANES, Mask, Real};
+use crate::{Books, Lone, Obstacle, Settled, Shape, Vec3};
 use fearless_simd::prelude::*;
 
 /// `Obstacle::distance`, for `d` measured from the centre.
@@ -259,7 +259,7 @@ impl Band {
     /// One particle, for the plain code.
     #[inline(never)]
     fn lone(&self, at: &At, k: usize, lane: usize) -> Lone {
-        let number = at.job.schedule.layout.particles[self.first + k][lane] as usize;
+        let number = at.job.schedule.layout.particles[(self.first + k) * LANES + lane] as usize;
         Lone {
             x: self.x[k].lane(lane),
             start_x: self.start_x[k].lane(lane),

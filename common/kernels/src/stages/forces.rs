@@ -41,7 +41,7 @@ impl Band {
             each_link(
                 &colour.links,
                 simd,
-                at.row,
+                at.rows(),
                 self.first,
                 #[inline(always)]
                 |links| {
@@ -94,7 +94,7 @@ impl Band {
             each_link(
                 &colour.links,
                 simd,
-                at.row,
+                at.rows(),
                 self.first,
                 #[inline(always)]
                 |links| {
@@ -124,7 +124,7 @@ impl Band {
             each_link(
                 &colour.links,
                 simd,
-                at.row,
+                at.rows(),
                 self.first,
                 #[inline(always)]
                 |links| {

@@ -1,12 +1,12 @@
-//! Reading and moving the ends of eight links, or the corners of eight triangles.
+//! Reading and moving the ends of a batch of links, or the corners of a batch of triangles.
 
 use super::lanes::{Triple, V, inverse_root, only, real};
-use super::{Eight, F, Mask};
-use crate::LANES;
+use super::{F, LANES, Mask, Numbers};
 use crate::batch::{Aligned, Batches, Scattered};
 use fearless_simd::prelude::*;
+use std::ops::Range;
 
-/// The eight particles at one end or corner of a batch.
+/// The particles at one end or corner of a batch.
 #[derive(Clone, Copy)]
 pub(super) enum Place<'a> {
     /// A pack.
@@ -32,8 +32,8 @@ fn gather(slots: &[u32; LANES], first: usize, all: &[Triple], into: &mut Triple)
 }
 
 #[inline(never)]
-fn gather_numbers(slots: &[u32; LANES], first: usize, all: &[Eight]) -> Eight {
-    Eight(slots.map(|slot| pack_and_lane(slot, first)).map(|(pack, lane)| all[pack].0[lane]))
+fn gather_numbers(slots: &[u32; LANES], first: usize, all: &[Numbers]) -> Numbers {
+    Numbers(slots.map(|slot| pack_and_lane(slot, first)).map(|(pack, lane)| all[pack].0[lane]))
 }
 
 #[inline(never)]
@@ -51,7 +51,7 @@ fn lanes_with(slots: &[u32; LANES], slot: usize) -> u64 {
 
 impl Place<'_> {
     #[inline(always)]
-    pub fn numbers<S: Simd>(self, simd: S, all: &[Eight]) -> F<S> {
+    pub fn numbers<S: Simd>(self, simd: S, all: &[Numbers]) -> F<S> {
         match self {
             Self::Whole(pack) => all[pack].get(simd),
             Self::Turned(pack) => all[pack].get(simd).slide::<1>(all[pack].get(simd)),
@@ -82,7 +82,7 @@ impl Place<'_> {
             }
             Self::Turned(pack) => {
                 let sum = all[pack].get(k.simd).turned::<1>().plus(k, d);
-                all[pack].set(sum.turned::<7>());
+                all[pack].set(sum.turned::<{ LANES - 1 }>());
             }
             Self::Scattered(slots, first) => {
                 let mut change = Triple::default();
@@ -104,7 +104,7 @@ impl Place<'_> {
     }
 }
 
-/// Eight links.
+/// A batch of links.
 #[derive(Clone, Copy)]
 pub(super) struct Links<'a, S: Simd> {
     pub a: Place<'a>,
@@ -146,29 +146,26 @@ impl<S: Simd> Links<'_, S> {
     }
 }
 
-/// Visits the links of `row`, in arrays that begin at pack `first`. Each call of `visit` here
+/// Visits the links of `rows`, in arrays that begin at pack `first`. Each call of `visit` here
 /// is compiled apart, for its own kinds of place.
 #[inline(always)]
 pub(super) fn each_link<S: Simd>(
     batches: &Batches<2>,
     simd: S,
-    row: usize,
+    rows: Range<usize>,
     first: usize,
     mut visit: impl FnMut(Links<S>),
 ) {
-    let run = batches.starts[row]..batches.starts[row + 1];
-    if run.is_empty() {
-        return;
+    let rest = F::splat(simd, real(batches.rest));
+    // Most batches are of the simplest kind. Their loop is kept short.
+    let simple = batches.simple_starts[rows.start]..batches.simple_starts[rows.end];
+    for &packs in &batches.simple[simple] {
+        let batch = Aligned { packs, turned: 0, even: true, lanes: u16::MAX };
+        visit(links(&batch, simd, first, rest, false, true));
     }
+    let run = batches.starts[rows.start]..batches.starts[rows.end];
     if let Some(aligned) = batches.aligned.get(run.clone()) {
-        let rest = F::splat(simd, real(batches.rest));
-        // Most batches are of the simplest kind, and come first. Their loop is kept short.
-        let (simple, others) = aligned.split_at(batches.simple[row]);
-        for batch in simple {
-            let full = Aligned { lanes: u8::MAX, ..*batch };
-            visit(links(&full, simd, first, rest, false, true));
-        }
-        for batch in others {
+        for batch in aligned {
             if batch.turned == 0 {
                 visit(links(batch, simd, first, rest, false, batch.even));
             } else {
@@ -177,10 +174,10 @@ pub(super) fn each_link<S: Simd>(
         }
         return;
     }
-    for Scattered { slots: [a, b], rest, lanes } in &batches.scattered[run] {
+    for Scattered { slots: [a, b], rest, lanes } in batches.scattered::<LANES>(run) {
         let (a, b) = (Place::Scattered(a, first), Place::Scattered(b, first));
         let (rest, whole) =
-            (F::load_array(simd, rest.map(real)), Mask::from_bitmask(simd, (*lanes).into()));
+            (F::load_array(simd, rest.map(real)), Mask::from_bitmask(simd, lanes.into()));
         visit(Links { a, b, rest, whole, even: false });
     }
 }
@@ -207,7 +204,7 @@ pub(super) fn each_triangle(
     batches: &Batches<3>,
     row: usize,
     first: usize,
-    mut visit: impl FnMut([Place; 3], u8),
+    mut visit: impl FnMut([Place; 3], u16),
 ) {
     let run = batches.starts[row]..batches.starts[row + 1];
     for batch in batches.aligned.get(run.clone()).unwrap_or_default() {
@@ -217,7 +214,7 @@ pub(super) fn each_triangle(
         };
         visit([corner(0), corner(1), corner(2)], batch.lanes);
     }
-    for batch in batches.scattered.get(run).unwrap_or_default() {
+    for batch in batches.scattered::<LANES>(run) {
         let corner = |k: usize| Place::Scattered(&batch.slots[k], first);
         visit([corner(0), corner(1), corner(2)], batch.lanes);
     }

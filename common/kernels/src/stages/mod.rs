@@ -2,11 +2,13 @@
 
 mod band;
 mod contact;
+mod copy;
 mod forces;
 mod lanes;
 mod links;
 mod motion;
 mod relax;
 
-use super::{Eight, F, Mask, Real, TRACE, over_root, widen};
+use super::{F, LANES, Mask, Numbers, Real, TRACE, over_root, widen};
 pub(crate) use band::Band;
+pub(crate) use copy::Edge;

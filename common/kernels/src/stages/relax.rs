@@ -3,13 +3,13 @@
 use super::band::{At, Band};
 use super::lanes::{Triple, V, inverse_root, only, real, total, wide};
 use super::links::{Links, each_link};
-use super::{Eight, F, Mask, Real, over_root};
+use super::{F, Mask, Numbers, Real, over_root};
 use crate::Vec3;
 use fearless_simd::prelude::*;
 
 /// What a pass needs to move the positions, and the work that the hand does on a pin meanwhile.
 struct Mover<'a, S: Simd> {
-    w: &'a [Eight],
+    w: &'a [Numbers],
     usual_w: Real,
     /// The pack and lane of the dragged pin, if it is near, and its velocity.
     pin: Option<((usize, usize), Vec3)>,
@@ -19,7 +19,7 @@ struct Mover<'a, S: Simd> {
 
 impl<'a, S: Simd> Mover<'a, S> {
     #[inline(always)]
-    fn new(simd: S, at: &At, w: &'a [Eight], reach: usize) -> Self {
+    fn new(simd: S, at: &At, w: &'a [Numbers], reach: usize) -> Self {
         let pin = at.held_within(reach).zip(at.job.dragging);
         Self { w, usual_w: real(at.job.schedule.usual_w), pin, effort: F::splat(simd, 0.0) }
     }
@@ -107,7 +107,7 @@ impl Band {
             each_link(
                 &colour.links,
                 simd,
-                at.row,
+                at.rows(),
                 self.first,
                 #[inline(always)]
                 |links| mover.rigid(x, links, rigidity),
@@ -128,12 +128,12 @@ impl Band {
             let (batches, settings) = (&colour.links, colour.settings);
             let spring = [real(settings.stiffness) * at.h * at.h, real(settings.damping) * at.h];
             // With a single pass there is no λ to keep.
-            let before = batches.starts[at.row] - batches.starts[self.rows.start];
+            let before = batches.count(self.rows.start..at.row);
             let mut lambdas = lambdas.get_mut(before..).unwrap_or_default().iter_mut();
             each_link(
                 batches,
                 simd,
-                at.row,
+                at.rows(),
                 self.first,
                 #[inline(always)]
                 |links| {
@@ -166,7 +166,7 @@ impl Band {
             each_link(
                 &colour.links,
                 simd,
-                at.row,
+                at.rows(),
                 self.first,
                 #[inline(always)]
                 |links| {

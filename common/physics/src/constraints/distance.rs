@@ -18,22 +18,6 @@ impl Distance {
     pub fn new(a: usize, b: usize, length: f64) -> Self {
         Self { between: [a, b], length }
     }
-
-    /// |b − a|² − length², from the positions of all the particles. It is C (C + 2 length), and
-    /// takes no root.
-    #[inline(always)]
-    pub(crate) fn excess_square(&self, x: &[Vec3]) -> f64 {
-        (x[self.between[1]] - x[self.between[0]]).norm_squared() - self.length * self.length
-    }
-
-    /// The larger of |C| and `least`. It takes a root only where |C| may be the larger.
-    #[inline(always)]
-    pub(crate) fn violation_past(&self, least: f64, x: &[Vec3]) -> f64 {
-        match self.excess_square(x).abs() > least * (2.0 * self.length - least) {
-            true => least.max(self.value_among(0, 0.0, x).abs()),
-            false => least,
-        }
-    }
 }
 
 /// |d| and 1/|d|, the second being zero where d has no direction.

@@ -5,7 +5,7 @@ use super::row::{Contact, Shares, Surface};
 use super::union::{exposed, is_seam, touch};
 use super::{Material, Obstacle, Shape, links};
 use crate::cloth::Kind;
-use crate::{System, Vec3};
+use crate::{Particles, System, Vec3};
 
 /// A move of all the particles. It ends at the time `end`. In the `time` that it took, the obstacles
 /// have moved too.
@@ -64,6 +64,19 @@ impl Finder {
     /// Whether particle `i`, a bead, is held by anything but its wire.
     pub fn is_loaded(&self, i: usize) -> bool {
         self.ties[i] > 1
+    }
+
+    /// Whether a glance shows that nothing is inside anything. That is far quicker than `find`.
+    pub fn is_all_clear(system: &System) -> bool {
+        let Particles { x, radius, .. } = &system.particles;
+        let is_clear = |obstacle: &Obstacle| {
+            x.iter().zip(radius).all(|(&x, radius)| obstacle.distance(x).0 - radius >= -1e-14)
+        };
+        let has_more = system.links_touch
+            || system.collisions.is_some()
+            || !system.one_sided.is_empty()
+            || !system.beads.is_empty();
+        !has_more && system.obstacles.iter().all(is_clear)
     }
 
     /// Lists, in the order of their keys, the contacts that are within the resting distance after

@@ -47,7 +47,8 @@ impl Fast {
 
     /// Call this before the first step, and after pins or links have changed.
     pub fn rewire(&mut self, system: &System, cloth: &Cloth, plan: &Plan, work: &Workspace) {
-        let layout = self.layout.get_or_insert_with(|| layout(cloth, system.particles.len()));
+        let (lanes, count) = (self.bands.lanes, system.particles.len());
+        let layout = self.layout.get_or_insert_with(|| layout(lanes, cloth, count));
         let colours = cloth.active_groups().map(|group| {
             let LinkSettings { stiffness, damping, rigidity, .. } =
                 cloth.kinds[group.kind as usize];
@@ -155,14 +156,16 @@ impl Fast {
     }
 }
 
-fn layout(cloth: &Cloth, count: usize) -> Arc<Layout> {
+fn layout(lanes: usize, cloth: &Cloth, count: usize) -> Arc<Layout> {
     // A wide grid never asks for these.
     let neighbours = std::cell::LazyCell::new(|| {
         let edges = cloth.groups.iter().filter(|group| group.kind == Kind::Structural);
         let edges = edges.flat_map(|group| &group.links).flat_map(|l| [(l.a, l.b), (l.b, l.a)]);
         ByParticle::new(cloth.particle_count(), edges)
     });
-    Arc::new(Layout::new([cloth.particle_count(), count], cloth.grid(), &|i| neighbours.of(i)))
+    Arc::new(Layout::new(lanes, [cloth.particle_count(), count], cloth.grid(), &|i| {
+        neighbours.of(i)
+    }))
 }
 
 fn plan_of(&Plan { scheme, hold, h, passes, compliant, false_hops, .. }: &Plan) -> kernels::Plan {

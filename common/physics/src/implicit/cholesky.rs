@@ -2,8 +2,9 @@
 //! that interact. Neighbouring particles are taken in fours, so that it works on dense tiles.
 
 use super::pattern::Pattern;
-use super::tile::{Column, GROUP, Tile, vectorised};
+use super::tile::{Column, GROUP, Tile};
 use crate::{Mat3, Vec3};
+use kernels::also_for_avx2;
 
 #[derive(Clone, Default)]
 pub(super) struct Cholesky {
@@ -58,34 +59,7 @@ impl Cholesky {
     /// Factors in place. Returns false, and leaves nothing of use, unless A is positive definite.
     pub fn factor(&mut self) -> bool {
         let Self { pattern: Pattern { start, row, .. }, tiles, .. } = self;
-        vectorised(
-            #[inline(always)]
-            || {
-                for span in start.windows(2) {
-                    // Finish this column: divide it by the root of its diagonal.
-                    let (done, later) = tiles.split_at_mut(span[1]);
-                    let (diagonal, below) = done[span[0]..].split_at_mut(1);
-                    let Some(root) = diagonal[0].negated_inverse_root() else { return false };
-                    diagonal[0] = root;
-                    for tile in below.iter_mut() {
-                        let a = std::mem::replace(tile, Tile::ZERO);
-                        tile.subtract_product(&a, &root);
-                    }
-                    // Take it out of the later columns: A[i][k] −= L[i][j] L[k][j]ᵀ.
-                    let rows = &row[span[0] + 1..span[1]];
-                    for (first, &k) in rows.iter().enumerate() {
-                        let mut slot = start[k as usize];
-                        for (tile, &i) in below[first..].iter().zip(&rows[first..]) {
-                            while row[slot] != i {
-                                slot += 1;
-                            }
-                            later[slot - span[1]].subtract_product(tile, &below[first]);
-                        }
-                    }
-                }
-                true
-            },
-        )
+        eliminate(row, start, tiles)
     }
 
     /// Replaces b by A⁻¹ b: down through L, then back up through Lᵀ.
@@ -95,28 +69,57 @@ impl Cholesky {
         for (b, &at) in b.iter().zip(&*place) {
             y[at / GROUP][3 * (at % GROUP)..][..3].copy_from_slice(b.as_slice());
         }
-        vectorised(
-            #[inline(always)]
-            || {
-                for (j, span) in start.windows(2).enumerate() {
-                    let mut solved = Column::default();
-                    tiles[span[0]].subtract_times(&y[j], &mut solved);
-                    y[j] = solved;
-                    for slot in span[0] + 1..span[1] {
-                        tiles[slot].subtract_times(&solved, &mut y[row[slot] as usize]);
-                    }
-                }
-                for (j, span) in start.windows(2).enumerate().rev() {
-                    let mut left = std::mem::take(&mut y[j]);
-                    for slot in (span[0] + 1..span[1]).rev() {
-                        tiles[slot].subtract_transpose_times(&y[row[slot] as usize], &mut left);
-                    }
-                    tiles[span[0]].subtract_transpose_times(&left, &mut y[j]);
-                }
-            },
-        );
+        substitute(row, start, tiles, y);
         for (b, &at) in b.iter_mut().zip(&*place) {
             b.copy_from_slice(&y[at / GROUP][3 * (at % GROUP)..][..3]);
         }
     }
 }
+
+also_for_avx2!(
+    fn eliminate(row: &[u32], start: &[usize], tiles: &mut [Tile]) -> bool {
+        for span in start.windows(2) {
+            // Finish this column: divide it by the root of its diagonal.
+            let (done, later) = tiles.split_at_mut(span[1]);
+            let (diagonal, below) = done[span[0]..].split_at_mut(1);
+            let Some(root) = diagonal[0].negated_inverse_root() else { return false };
+            diagonal[0] = root;
+            for tile in below.iter_mut() {
+                let a = std::mem::replace(tile, Tile::ZERO);
+                tile.subtract_product(&a, &root);
+            }
+            // Take it out of the later columns: A[i][k] −= L[i][j] L[k][j]ᵀ.
+            let rows = &row[span[0] + 1..span[1]];
+            for (first, &k) in rows.iter().enumerate() {
+                let mut slot = start[k as usize];
+                for (tile, &i) in below[first..].iter().zip(&rows[first..]) {
+                    while row[slot] != i {
+                        slot += 1;
+                    }
+                    later[slot - span[1]].subtract_product(tile, &below[first]);
+                }
+            }
+        }
+        true
+    }
+);
+
+also_for_avx2!(
+    fn substitute(row: &[u32], start: &[usize], tiles: &[Tile], y: &mut [Column]) {
+        for (j, span) in start.windows(2).enumerate() {
+            let mut solved = Column::default();
+            tiles[span[0]].subtract_times(&y[j], &mut solved);
+            y[j] = solved;
+            for slot in span[0] + 1..span[1] {
+                tiles[slot].subtract_times(&solved, &mut y[row[slot] as usize]);
+            }
+        }
+        for (j, span) in start.windows(2).enumerate().rev() {
+            let mut left = std::mem::take(&mut y[j]);
+            for slot in (span[0] + 1..span[1]).rev() {
+                tiles[slot].subtract_transpose_times(&y[row[slot] as usize], &mut left);
+            }
+            tiles[span[0]].subtract_transpose_times(&left, &mut y[j]);
+        }
+    }
+);

@@ -77,19 +77,3 @@ fn subtract_scaled(y: &mut Column, x: &Column, scale: f64) {
         y[i] -= x[i] * scale;
     }
 }
-
-/// Runs `work` compiled for 256-bit vectors if the processor has them. It does the same operations
-/// in the same order either way, so the answer is the same to the last bit.
-#[inline(always)]
-pub(super) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    if std::is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn wide<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        // SAFETY: the processor has just said that it has AVX2.
-        return unsafe { wide(work) };
-    }
-    work()
-}

@@ -125,7 +125,7 @@ impl Evaluator {
             }
             return power + resting::power(state, &dynamics.resting.contacts);
         }
-        dynamics.coupled.jacobian.update_at(system, now.x, now.time);
+        dynamics.coupled.update(system, state, now.plan.feedback);
         dynamics.coupled.lambda.fill(0.0);
         dynamics.hold_up(system, now.plan, state, a);
         // The surfaces' pushes, and the answer of the rods and wires to them.

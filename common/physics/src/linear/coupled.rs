@@ -5,7 +5,7 @@
 
 use super::jacobian::Jacobian;
 use super::normal::Normal;
-use crate::{Refusal, System, Vec3};
+use crate::{Feedback, Refusal, State, System, Vec3};
 
 #[derive(Clone, Default)]
 pub(crate) struct Coupled {
@@ -13,6 +13,8 @@ pub(crate) struct Coupled {
     pub normal: Normal,
     pub wanted: Vec<f64>,
     pub lambda: Vec<f64>,
+    /// Ċ where `update` was last called.
+    pub c_dot: Vec<f64>,
 }
 
 impl Coupled {
@@ -20,7 +22,22 @@ impl Coupled {
         let jacobian = Jacobian::of(system);
         let normal = Normal::analyse(&jacobian, &system.particles.w)?;
         let zeros = vec![0.0; jacobian.rows()];
-        Ok(Self { jacobian, normal, wanted: zeros.clone(), lambda: zeros })
+        Ok(Self { jacobian, normal, wanted: zeros.clone(), c_dot: zeros.clone(), lambda: zeros })
+    }
+
+    /// Evaluates C and J at `state`, and sets `wanted` to the J a that makes C̈ = −ks C − kd Ċ.
+    pub fn update(&mut self, system: &System, state: State, feedback: Feedback) {
+        let Self { jacobian, wanted, c_dot, .. } = self;
+        jacobian.update_moving(system, state, c_dot, wanted);
+        for ((wanted, c), c_dot) in wanted.iter_mut().zip(&jacobian.c).zip(&*c_dot) {
+            let j_dot_v = *wanted;
+            *wanted = -j_dot_v - feedback.stiffness * c - feedback.damping * c_dot;
+        }
+    }
+
+    /// λ·Ċ, the power that true constraints have none of, W.
+    pub fn power(&self) -> f64 {
+        self.lambda.iter().zip(&self.c_dot).map(|(lambda, c_dot)| lambda * c_dot).sum()
     }
 
     /// Solves with the present `jacobian` and `wanted`, and leaves λ in `lambda`.

@@ -1,11 +1,9 @@
 //! J for all the hard constraints, storing only the particles that each row touches.
-//!
-//! Rods come first, and have loops of their own. Their J = [−n, n] takes half the arithmetic of a
-//! general row, and a long chain has little else.
+//! Rods come first, and `rods` has the loops for those.
 
+use super::rods;
 use crate::constraint::Local;
-use crate::constraints::Distance;
-use crate::{Constraint, Feedback, State, System, Vec3};
+use crate::{Constraint, State, System, Vec3};
 
 #[derive(Clone, Default)]
 pub(crate) struct Jacobian {
@@ -17,8 +15,8 @@ pub(crate) struct Jacobian {
     pub entries: Vec<Entry>,
     /// Where each row's begin and end.
     spans: Vec<[u32; 2]>,
-    /// How many rows are rods, with two entries each.
-    pub rods: usize,
+    /// The number in `System::rods` of each of the first rows. They have two entries each.
+    pub rods: Vec<usize>,
 }
 
 /// ∂C_row/∂x_particle.
@@ -32,16 +30,21 @@ pub(crate) struct Entry {
 impl Jacobian {
     /// Lays out the rows of the system's hard constraints.
     pub fn of(system: &System) -> Self {
-        let mut jacobian = Self { rods: system.whole_rods().count(), ..Self::default() };
+        let mut jacobian = Self::empty(system);
         system.for_each_hard(|constraint| jacobian.add(constraint));
         jacobian
     }
 
     /// The same without a cloth's links.
     pub fn of_joints(system: &System) -> Self {
-        let mut jacobian = Self { rods: system.whole_rods().count(), ..Self::default() };
+        let mut jacobian = Self::empty(system);
         system.for_each_joint(|joint| jacobian.add(joint));
         jacobian
+    }
+
+    fn empty(system: &System) -> Self {
+        let rods = (0..system.rods.len()).filter(|&k| !system.rods[k].cut).collect();
+        Self { rods, ..Self::default() }
     }
 
     fn add(&mut self, constraint: &dyn Constraint) {
@@ -74,48 +77,52 @@ impl Jacobian {
 
     pub fn update_at(&mut self, system: &System, x: &[Vec3], time: f64) {
         let pairs = self.entries.as_chunks_mut().0;
-        for ((pair, c), rod) in pairs.iter_mut().zip(&mut self.c).zip(system.whole_rods()) {
-            *c = evaluate_rod(rod, rod.between.map(|i| x[i]), pair).0;
-        }
+        rods::evaluate(&self.rods, &system.rods, x, pairs, &mut self.c);
         self.update_others(system, (time, x, None), |_, _| {});
     }
 
-    /// Evaluates C and J, and sets `wanted` to the J a that makes C̈ = −ks C − kd Ċ.
-    pub fn update_for_acceleration(
+    /// Evaluates C and J at `state`, and sets `c_dot` and `j_dot_v` to Ċ and J̇v.
+    pub fn update_moving(
         &mut self,
         system: &System,
         State { time, x, v, .. }: State,
-        feedback: Feedback,
-        wanted: &mut [f64],
+        c_dot: &mut [f64],
+        j_dot_v: &mut [f64],
     ) {
-        let want = |j_dot_v: f64, c: f64, c_dot: f64| {
-            -j_dot_v - feedback.stiffness * c - feedback.damping * c_dot
-        };
-        let rows = self.entries.as_chunks_mut().0.iter_mut().zip(&mut self.c).zip(&mut *wanted);
-        for (((pair, c), wanted), rod) in rows.zip(system.whole_rods()) {
-            let [a, b] = rod.between;
-            let (q, v) = ([x[a], x[b]], [v[a], v[b]]);
-            let (stretch, n) = evaluate_rod(rod, q, pair);
-            *c = stretch;
-            *wanted = want(rod.j_dot_v(0, &q, &v), stretch, n.dot(&(v[1] - v[0])));
-        }
-        self.update_others(system, (time, x, Some(v)), |index, [j_dot_v, c, c_dot]| {
-            wanted[index] = want(j_dot_v, c, c_dot);
+        let (pairs, c) = (self.entries.as_chunks_mut().0, &mut self.c);
+        rods::evaluate_moving(&self.rods, &system.rods, [x, v], pairs, c, c_dot, j_dot_v);
+        self.update_others(system, (time, x, Some(v)), |row, rates| {
+            [c_dot[row], j_dot_v[row]] = rates
         });
     }
 
-    /// Evaluates the rows after the rods. Given velocities, it shows each one's J̇v, C and Ċ to `also`.
+    /// Sets `out` to −C(x), and leaves J as it is.
+    pub fn minus_c(&self, system: &System, x: &[Vec3], time: f64, out: &mut [f64]) {
+        rods::minus_c(&self.rods, &system.rods, x, out);
+        let mut index = self.rods.len();
+        system.for_each_hard_but_rods(
+            #[inline(always)]
+            |constraint| {
+                for k in 0..constraint.rows() {
+                    out[index] = -constraint.value_among(k, time, x);
+                    index += 1;
+                }
+            },
+        );
+    }
+
+    /// Evaluates the rows after the rods. Given velocities, it shows each one's Ċ and J̇v to `also`.
     #[inline(always)]
     fn update_others(
         &mut self,
         system: &System,
         (time, x, v): (f64, &[Vec3], Option<&[Vec3]>),
-        mut also: impl FnMut(usize, [f64; 3]),
+        mut also: impl FnMut(usize, [f64; 2]),
     ) {
-        if self.rows() == self.rods {
+        if self.rows() == self.rods.len() {
             return;
         }
-        let (mut index, mut j) = (self.rods, Local::default());
+        let (mut index, mut j) = (self.rods.len(), Local::default());
         system.for_each_hard_but_rods(
             #[inline(always)]
             |constraint| {
@@ -132,7 +139,7 @@ impl Jacobian {
                     if let Some(kept) = self.rate.get_mut(index) {
                         *kept = rate;
                     }
-                    also(index, [j_dot_v, c, j_v + rate]);
+                    also(index, [j_v + rate, j_dot_v]);
                     self.c[index] = c;
                     index += 1;
                 }
@@ -142,7 +149,7 @@ impl Jacobian {
 
     /// The rods' entries in pairs, and the other entries.
     fn split(&self) -> (&[[Entry; 2]], &[Entry]) {
-        let (rods, others) = self.entries.split_at(2 * self.rods);
+        let (rods, others) = self.entries.split_at(2 * self.rods.len());
         (rods.as_chunks().0, others)
     }
 
@@ -173,40 +180,20 @@ impl Jacobian {
 
     /// y += W Jᵀ λ.
     pub fn displace(&self, lambda: &[f64], w: &[f64], y: &mut [Vec3]) {
-        let ((rods, others), w) = (self.split(), &w[..y.len()]);
-        for ([from, to], &lambda) in rods.iter().zip(lambda) {
-            let (a, b, pull) = (from.particle as usize, to.particle as usize, lambda * to.gradient);
-            y[a] -= w[a] * pull;
-            y[b] += w[b] * pull;
-        }
+        let (pairs, others) = self.split();
+        rods::displace(pairs, lambda, w, y);
         for entry in others {
             let i = entry.particle as usize;
             y[i] += (w[i] * lambda[entry.row as usize]) * entry.gradient;
         }
     }
 
-    /// λ·Ċ, which true constraints have none of, W.
-    pub fn power(&self, lambda: &[f64], v: &[Vec3]) -> f64 {
-        let ((rods, others), mut power) = (self.split(), self.rate_times(lambda));
-        for ([from, to], lambda) in rods.iter().zip(lambda) {
-            power +=
-                lambda * to.gradient.dot(&(v[to.particle as usize] - v[from.particle as usize]));
-        }
-        for entry in others {
-            power += lambda[entry.row as usize] * entry.gradient.dot(&v[entry.particle as usize]);
-        }
-        power
-    }
-
-    fn rate_times(&self, lambda: &[f64]) -> f64 {
-        self.rate.iter().zip(lambda).map(|(rate, lambda)| rate * lambda).sum()
-    }
-
     /// The power that it takes to move the constraints and the pins against the forces Jᵀλ, W.
     /// If λ is an impulse, it is the work.
     #[inline]
     pub fn input(&self, system: &System, lambda: &[f64], v: &[Vec3]) -> f64 {
-        let mut input = -self.rate_times(lambda);
+        let mut input =
+            -self.rate.iter().zip(lambda).map(|(rate, lambda)| rate * lambda).sum::<f64>();
         if system.moves_pins() {
             for entry in &self.entries {
                 let (i, lambda) = (entry.particle as usize, lambda[entry.row as usize]);
@@ -217,13 +204,4 @@ impl Jacobian {
         }
         input
     }
-}
-
-/// Returns C and n for a rod whose ends are at `q`, and sets its two gradients.
-#[inline(always)]
-fn evaluate_rod(rod: &Distance, q: [Vec3; 2], entries: &mut [Entry; 2]) -> (f64, Vec3) {
-    let mut j = [Vec3::zeros(); 2];
-    let c = rod.evaluate(0, &q, &mut j);
-    [entries[0].gradient, entries[1].gradient] = j;
-    (c, j[1])
 }

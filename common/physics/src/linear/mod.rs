@@ -7,6 +7,7 @@ mod ldl;
 mod normal;
 mod order;
 mod redundancy;
+mod rods;
 mod skyline;
 
 pub(crate) use coupled::Coupled;

@@ -66,7 +66,8 @@ impl Normal {
         for (term, [a, b]) in terms.iter_mut().zip(pairs) {
             term.slot = ldl.slot(a, b) as u32;
         }
-        let is_steady = |term: &Term| term.a == term.b && (term.a as usize) < 2 * jacobian.rods;
+        let is_steady =
+            |term: &Term| term.a == term.b && (term.a as usize) < 2 * jacobian.rods.len();
         terms.sort_by_key(is_steady);
         let changing = terms.partition_point(|term| !is_steady(term));
         let mut steady = vec![0.0; ldl.values.len()];

@@ -27,9 +27,8 @@ pub fn dense_multipliers(system: &System, time: f64, feedback: Feedback) -> Dens
     system.applied_forces(state, &mut a);
     system.divide_by_mass(state, &mut a);
 
-    let Coupled { jacobian, wanted, .. } = &mut coupled;
-    jacobian.update_for_acceleration(system, state, feedback, wanted);
-    let mut b = wanted.clone();
+    coupled.update(system, state, feedback);
+    let (jacobian, mut b) = (&coupled.jacobian, coupled.wanted.clone());
     jacobian.subtract_times(&a, &mut b);
     let mut j = DMatrix::zeros(b.len(), 3 * w.len());
     for entry in &jacobian.entries {

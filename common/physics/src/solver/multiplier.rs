@@ -26,7 +26,7 @@ pub(crate) struct Dynamics {
 
 impl Dynamics {
     pub fn new(system: &System, plan: &Plan) -> Result<Self, Refusal> {
-        let without_contact = system.particles.v.clone();
+        let without_contact = if plan.surfaces { system.particles.v.clone() } else { Vec::new() };
         let mut dynamics = Self { without_contact, ..Self::default() };
         (dynamics.solver.remembers, dynamics.solver.slack) = (true, system.resting.speed / plan.h);
         match plan.hold {
@@ -51,8 +51,7 @@ impl Dynamics {
         power += system.divide_by_mass(state, a);
 
         // 2. a += W Jᵀλ.
-        let Coupled { jacobian, wanted, .. } = &mut self.coupled;
-        jacobian.update_for_acceleration(system, state, plan.feedback, wanted);
+        self.coupled.update(system, state, plan.feedback);
         self.coupled.solve(&system.particles.w, a);
 
         // 3. The forces of resting contact, with the constraints' answer to them.
@@ -107,7 +106,7 @@ impl Dynamics {
     /// moves a pin or a wire against them.
     pub fn reaction_power(&self, system: &System, state: State) -> Books {
         let (Coupled { jacobian, lambda, .. }, contacts) = (&self.coupled, &self.resting.contacts);
-        Books::feedback(jacobian.power(lambda, state.v))
+        Books::feedback(self.coupled.power())
             + resting::power(state, contacts)
             + Flow::input(jacobian.input(system, lambda, state.v))
             + input_at_pins(contacts, system, state.v)

@@ -6,8 +6,9 @@
 //! It is second order and symplectic, so its energy ripples but does not drift.
 
 use super::multiplier::Dynamics;
+use crate::arrays::{add, take_from};
 use crate::integrator::Step;
-use crate::linear::Coupled;
+use crate::linear::{Coupled, Jacobian};
 use crate::plan::Plan;
 use crate::{Books, Flow, State, System, Vec3};
 
@@ -21,6 +22,13 @@ pub(crate) struct Rattle {
     older: Vec<f64>,
     free_x: Vec<Vec3>,
     guess: Vec<Vec3>,
+}
+
+/// The largest |C|, from the J with which the last step ended, if each constraint has one row of it.
+pub(crate) fn last_error(system: &System, jacobian: &Jacobian) -> Option<f64> {
+    let is_one_each = system.constraints.iter().all(|constraint| constraint.rows() == 1)
+        && jacobian.rows() == jacobian.rods.len() + system.constraints.len();
+    is_one_each.then(|| largest(&jacobian.c, |c| c.abs()))
 }
 
 impl Rattle {
@@ -49,13 +57,11 @@ impl Rattle {
         }
 
         // 1. Half a kick and a whole drift, as if free.
-        let (v, guess, free_x) = (&mut v[..x.len()], &mut guess[..x.len()], &mut free_x[..x.len()]);
-        for (i, a) in a[..x.len()].iter().enumerate() {
-            guess[i] = v[i];
-            v[i] += dt / 2.0 * a;
-            free_x[i] = x[i] + dt * v[i];
-        }
-        system.drive(0, t + dt, free_x);
+        guess.copy_from_slice(v);
+        add(v, dt / 2.0, a);
+        add(x, dt, v);
+        system.drive(0, t + dt, x);
+        free_x.copy_from_slice(x);
         // 2. Move along the old gradients until C = 0, and give the velocity that this took.
         for (lambda, older) in lambda.iter_mut().zip(older) {
             (*lambda, *older) = (2.0 * *lambda - *older, *lambda); // a first guess
@@ -63,13 +69,13 @@ impl Rattle {
         *unconverged =
             shake(&mut dynamics.coupled, (system, t + dt), free_x, x, lambda).or(*unconverged);
         books.input += dynamics.coupled.jacobian.input(system, lambda, guess) / dt;
-        for i in 0..x.len() {
-            v[i] += (x[i] - free_x[i]) * (1.0 / dt);
-            guess[i] = 2.0 * v[i] - guess[i]; // the end velocity, near enough for drag
-        }
+        let moved = free_x;
+        take_from(moved, 1.0, x); // x − free_x
+        add(v, 1.0 / dt, moved);
+        take_from(guess, 2.0, v); // 2 v½ − v: the end velocity, near enough for drag
         // 3. The other half kick.
         let after = prepare(dynamics, system, plan, system.trial(t + dt, x, guess), a);
-        v.iter_mut().zip(&*a).for_each(|(v, a)| *v += dt / 2.0 * a);
+        add(v, dt / 2.0, a);
         system.drive(1, t + dt, v);
         // 4. Take away the velocity that would break a constraint.
         let Coupled { jacobian, normal, lambda: mu, .. } = &mut dynamics.coupled;
@@ -108,15 +114,15 @@ fn prepare(
 /// The kinetic energy of the motion that breaks constraints, ½ Ċᵀ (J W Jᵀ)⁻¹ Ċ. The step's impulses
 /// take all of it. A step leaves none, but a bead that has just passed a joint has some.
 fn energy_across(coupled: &mut Coupled, v: &[Vec3]) -> f64 {
-    let Coupled { jacobian, normal, wanted: c_dot, lambda: impulse } = coupled;
+    let Coupled { jacobian, normal, wanted: c_dot, lambda: impulse, .. } = coupled;
     jacobian.c_dot(v, c_dot);
     impulse.copy_from_slice(c_dot);
     normal.solve(impulse);
     impulse.iter().zip(c_dot).map(|(impulse, c_dot)| impulse * *c_dot / 2.0).sum()
 }
 
-/// Sets x = `free_x` + W Jᵀλ such that C(x) = 0. If it cannot, it returns the largest |C| that it
-/// was left with.
+/// Moves x from `free_x` to `free_x` + W Jᵀλ, such that C(x) = 0. If it cannot, it returns the
+/// largest |C| that is left.
 fn shake(
     coupled: &mut Coupled,
     (system, time): (&System, f64),
@@ -130,20 +136,19 @@ fn shake(
     let mut residual = 0.0;
     // A wild first guess can be the only trouble, so the second attempt starts from zero.
     for _ in 0..2 {
-        x.copy_from_slice(free_x);
         residual = newton(coupled, (system, time), x, lambda, tolerance);
         if residual <= tolerance {
             let give = coupled.normal.softened.iter().map(|&(row, e)| (e * lambda[row]).abs());
             return Some(give.fold(0.0, larger)).filter(|&give| give > 1e3 * tolerance);
         }
         lambda.fill(0.0);
+        x.copy_from_slice(free_x);
     }
     // No move along the old gradients meets the constraints. Go to the nearest point that does.
     // That is a step of projection: it loses energy, but the run goes on.
-    x.copy_from_slice(free_x);
     let Coupled { jacobian, normal, wanted: change, .. } = coupled;
     for _ in 0..20 {
-        minus_c(system, x, time, change);
+        jacobian.minus_c(system, x, time, change);
         jacobian.update_at(system, x, time);
         normal.factor(jacobian, &system.particles.w);
         normal.solve(change);
@@ -165,7 +170,7 @@ fn newton(
     let (w, mut least) = (&system.particles.w, f64::INFINITY);
     jacobian.displace(lambda, w, x);
     for iteration in 0..200 {
-        minus_c(system, x, time, change);
+        jacobian.minus_c(system, x, time, change);
         normal.softened.iter().for_each(|&(row, e)| change[row] -= e * lambda[row]);
         let residual = largest(change, |c| c.abs());
         if residual >= least && residual <= 1e3 * tolerance {
@@ -195,25 +200,4 @@ fn largest<T>(items: &[T], size: impl Fn(&T) -> f64) -> f64 {
 /// Like `f64::max`, but quicker, because it leaves a NaN in `b` out by a plain comparison.
 fn larger(a: f64, b: f64) -> f64 {
     if b > a { b } else { a }
-}
-
-/// Sets `out` to −C(x). For a rod it is so to first order in C, which is all that Newton's method needs.
-fn minus_c(system: &System, x: &[Vec3], time: f64, out: &mut [f64]) {
-    let mut index = 0;
-    for (out, rod) in out.iter_mut().zip(system.whole_rods()) {
-        *out = match rod.length > 0.0 {
-            true => -rod.excess_square(x) / (2.0 * rod.length),
-            false => -rod.excess_square(x).sqrt(),
-        };
-        index += 1;
-    }
-    system.for_each_hard_but_rods(
-        #[inline(always)]
-        |constraint| {
-            for k in 0..constraint.rows() {
-                out[index] = -constraint.value_among(k, time, x);
-                index += 1;
-            }
-        },
-    );
 }

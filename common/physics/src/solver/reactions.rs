@@ -51,8 +51,9 @@ pub(crate) fn reactions(work: &Workspace, system: &System, plan: &Plan, time: f6
         dynamics.accelerate(system, plan, state, &mut found.force.clone());
         found.lambda = std::mem::take(&mut dynamics.coupled.lambda);
         dynamics.penalty.for_each(system, |constraint, gains| {
-            let rows = Row::all_at(constraint, state.x, time);
-            found.lambda.extend(rows.map(|row| gains.lambda(row.c, row.c_dot(state.v))));
+            for row in Row::all_at(constraint, state.x, time) {
+                found.lambda.push(gains.lambda(row.c, row.c_dot(state.v)));
+            }
         });
         found.add_contacts(system, &dynamics.resting.contacts, 1.0);
     }

@@ -11,7 +11,7 @@ use crate::contact::find::Finder;
 use crate::contact::give_way::Alarms;
 use crate::implicit::Implicit;
 use crate::integrator::{self, Stages, Step};
-use crate::plan::{Plan, Scheme};
+use crate::plan::{Path, Plan, Scheme};
 use crate::verlet::Verlet;
 use crate::{Books, Particles, Refusal, State, System, Vec3};
 use std::mem::take;
@@ -54,8 +54,10 @@ impl Workspace {
             (Finder::new(system), Rigid::for_impacts(system, plan));
         self.rigid = Rigid::new(system, plan);
         (self.implicit, self.rattle, self.remembers) = Default::default();
+        // The fast path has its own.
+        let is_needed = plan.path != Path::Fast || plan.corrects_cloth;
         for array in [&mut self.start_x, &mut self.start_v, &mut self.kicks] {
-            array.resize(system.particles.len(), Vec3::zeros());
+            array.resize(if is_needed { system.particles.len() } else { 0 }, Vec3::zeros());
         }
         for (i, a) in self.verlet.projected.iter_mut().enumerate() {
             if !plan.remembers_projection() || system.particles.is_pinned(i) {

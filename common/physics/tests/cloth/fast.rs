@@ -153,9 +153,9 @@ fn compare(scene: impl Fn(Model) -> System) -> Vec<Simulation> {
 /// Single precision rounds each position by 1e-7 m in each of some 100 substeps.
 fn in_single_precision(scene: impl Fn() -> System, mut method: Method, plain: &Simulation) {
     method.precision = Precision::Single;
-    let single = handled(on_fast_path(scene(), method, 1, 256));
+    let single = handled(on_fast_path(scene(), method, 1, WIDEST.get()));
     assert_eq!((single.precision(), plain.precision()), (Precision::Single, Precision::Double));
-    assert_same_bits(&single, &handled(on_fast_path(scene(), method, 3, 256)));
+    assert_same_bits(&single, &handled(on_fast_path(scene(), method, 3, WIDEST.get())));
     // A link that snaps, or a bounce that is made, a step sooner shows in a few particles.
     let gaps = x(plain).iter().zip(x(&single)).map(|(a, b)| (a - b).norm());
     let mean = gaps.sum::<f64>() / x(plain).len() as f64;

@@ -43,6 +43,25 @@ fn a_new_constraint_works_under_every_solver() {
 }
 
 #[test]
+fn the_constraint_error_of_a_step_is_that_of_the_state_that_it_leaves() {
+    let mut system = frame(&[xz(0.0, 2.0), xz(1.0, 2.0), xz(2.0, 2.0)], &[0], &[[0, 1], [1, 2]]);
+    system.constraints.push(Arc::new(Bowl([2])));
+    let mut joined = system.clone();
+    let extra = joined.particles.add(xz(1.0, 2.0), 1.0);
+    joined.constraints.push(Arc::new(Coincide::new(1, extra)));
+    // Steps as long as 0.3 s leave an error under every method.
+    for (system, dt) in [(&system, 0.01), (&system, 0.3), (&joined, 0.3)] {
+        each(every_method(dt), |method| {
+            let mut sim = start(system, method);
+            for _ in 0..3 {
+                sim.step();
+                assert_eq!(sim.constraint_error(), sim.system().constraint_error());
+            }
+        });
+    }
+}
+
+#[test]
 fn the_sparse_solve_agrees_with_the_dense_one() {
     let mut random = Random(6);
     for count in 5..40 {

@@ -104,11 +104,13 @@ fn a_chain_slides_to_a_stop_like_one_body() {
 fn a_chain_falls_in_a_heap_and_lies_still() {
     let mut system = chain(10, xz(0.0, 0.1), Vec3::new(0.6, 0.1, 0.9), &[]);
     system.obstacles.push(wall(Vec3::z(), 0.2, 0.5));
+    // If it stayed in one plane, links would stand balanced until rounding error toppled them.
+    system.particles.v[4].y = 0.5;
     each(methods(5e-4), |method| {
         let mut sim = start(&system, method);
         watch(&mut sim, 2.0, |sim| near("depth", depth(sim), 0.0, 1e-6));
         near("stretch", sim.worst_constraint_error(), 0.0, 3e-3);
-        near("kinetic energy", sim.accounts().now.kinetic, 0.0, 1e-4);
+        near("kinetic energy", sim.accounts().now.kinetic, 0.0, 1e-12);
         if matches!(method.solver, Solver::Multiplier | Solver::Rattle) {
             near("error", sim.accounts().error(), 0.0, 1.5);
         }

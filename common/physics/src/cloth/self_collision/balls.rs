@@ -4,7 +4,7 @@
 //! negative. If the balls are as wide as the links are long, none fits through a cell. The cloth
 //! is then bumpy, so layers nest in each other and grip more than their friction alone would.
 
-use super::bounds::come_within;
+use super::bounds::larger;
 use super::response::{PARTING, PASSES, Response};
 use super::surface::Surface;
 use crate::contact::Obstacle;
@@ -46,7 +46,8 @@ impl Balls {
         for &[i, j] in &self.neighbours.pairs {
             let (i, j) = (i as usize, j as usize);
             let (was, is) = (before[i] - before[j], x[i] - x[j]);
-            if come_within((NEAR * width).powi(2), is, is - was)
+            // On the way, |is − s moved|² ≥ |is|² − 2 max(0, is·moved) for s from 0 to 1.
+            if is.norm_squared() - 2.0 * larger(is.dot(&(is - was)), 0.0) < (NEAR * width).powi(2)
                 && let Some(normal) = meeting(was, is - was, width).try_normalize(1e-9 * width)
             {
                 let gap = width.min(was.norm() + PARTING * response.h);

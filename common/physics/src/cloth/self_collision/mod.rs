@@ -9,6 +9,7 @@
 //! |---|---|
 //! | `surface` | What is joined to what |
 //! | `balls` | Parting the near particles that `neighbours` has found |
+//! | `close` | The near particles whose faces or edges may touch |
 //! | `candidates` | From those, the corners, faces and edges that may touch |
 //! | `bounds` | Cheap tests that rule most of them out |
 //! | `pair` | How far apart one such pair is, and whether it has crossed |
@@ -18,6 +19,7 @@
 mod balls;
 mod bounds;
 mod candidates;
+mod close;
 mod pair;
 mod response;
 pub(super) mod settings;

@@ -106,17 +106,23 @@ impl Response {
         on_both(halves, 2 * halves[0].pairs.len(), |_, half| {
             half.too_near.clear();
             for (k, pair) in half.pairs.iter_mut().enumerate() {
-                if self.is_due(pair) && too_near(self, pair, &particles.x).is_some() {
-                    pair.due = -1.0;
-                    half.too_near.push(k);
+                if self.is_due(pair)
+                    && let Some(nearest) = too_near(self, pair, &particles.x)
+                {
+                    half.too_near.push((k, nearest, self.pushed_in(pair)));
                 }
             }
         });
         let mut any = false;
         for half in halves {
-            for &k in &half.too_near {
-                if let Some(nearest) = too_near(self, &mut half.pairs[k], &particles.x) {
-                    any |= self.push(&mut half.pairs[k], nearest, before, particles);
+            for &(k, nearest, pushed) in &half.too_near {
+                // An earlier push may have moved it since.
+                let pair = &mut half.pairs[k];
+                let has_moved = self.pushed_in(pair) > pushed;
+                let nearest =
+                    if has_moved { too_near(self, pair, &particles.x) } else { Some(nearest) };
+                if let Some(nearest) = nearest {
+                    any |= self.push(pair, nearest, before, particles);
                 }
             }
         }

@@ -69,6 +69,8 @@ pub(super) struct Surface {
     /// The triangles and the edges that meet at each particle.
     pub faces_at: Lists,
     pub edges_at: Lists,
+    /// The particles that share an edge with each.
+    pub joined: Lists,
     /// Each particle and those near it along the cloth. Were
     /// these to repel each other, the cloth could not lie flat.
     pub kin: Lists,
@@ -109,7 +111,8 @@ impl Surface {
         let joined = self.edges.iter().flat_map(|&Edge { ends: [a, b], .. }| [(a, b), (b, a)]);
         self.faces_at = Lists::new(count, corners.collect());
         self.edges_at = Lists::new(count, ends.collect());
-        self.familiar = Lists::new(count, joined.chain(self.kin.pairs()).collect());
+        self.joined = Lists::new(count, joined.collect());
+        self.familiar = Lists::new(count, self.joined.pairs().chain(self.kin.pairs()).collect());
         true
     }
 }
