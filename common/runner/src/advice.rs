@@ -22,6 +22,9 @@ pub struct Divergence {
 /// It is counted rather than timed, so that every machine gives the same advice.
 const TRIAL_WORK: f64 = 2e7;
 
+pub(crate) const SMALL_MEAN: &str = "The mean energy is close to zero here, and the variation is a \
+    share of it, so that says little. Put world.zero_height at the lowest point.";
+
 const USE_PASSES: &str =
     "Use the solver \"xpbd\" or \"projection\", which take one link at a time.";
 
@@ -222,7 +225,7 @@ impl Run {
         let is_braced = self.scene().too_braced().is_some();
         if troubles.unconverged > 0 {
             all.push(format!(
-                "Newton's method did not converge {}, first at t = {} s: a step's equations were left unsolved, by up to {}. {}",
+                "Newton's method failed {}, first at t = {} s. It did not converge, so a step's equations were left unsolved (worst residual {}). {}",
                 times(troubles.unconverged),
                 short(troubles.first_time),
                 short(troubles.worst_residual),
@@ -252,16 +255,20 @@ impl Run {
                 ),
             });
         }
-        if let Some(count) = redundant.filter(|&count| count > 0 && !self.diverged()) {
+        // A rod between two pins is redundant too, but it plainly carries nothing.
+        let is_pin = |&i: &usize| self.system().particles.is_pinned(i);
+        let idle = self.system().whole_rods().filter(|rod| rod.between.iter().all(is_pin)).count();
+        let count = redundant.unwrap_or(0).saturating_sub(idle);
+        if count > 0 && !self.diverged() {
             let are = if count == 1 {
                 "1 constraint is".into()
             } else {
                 format!("{count} constraints are")
             };
-            let at_start = self.redundant_nearby();
+            let at_start = self.redundant_nearby(idle);
             all.push(match at_start {
                 true => format!("{are} redundant, as a second brace in a square is. The load could be shared in many ways, so the lab shares it evenly. The motion is the same."),
-                false => format!("{are} redundant in this singular pose only, as in a chain that is pulled straight. The forces may be huge, and it may move on in more than one way."),
+                false => format!("{are} redundant in this pose only (a singular pose), as in a chain that is pulled straight. The forces may be huge, and it may move on in more than one way."),
             });
         }
         if !self.diverged() && self.is_unstable() && accounts.most_kinetic > 10.0 * accounts.scale()
@@ -273,8 +280,7 @@ impl Run {
                 None => format!("It is blowing up: {why}. Try dt = {dt} s."),
             });
         } else if !self.diverged() && accounts.mean().abs() < 0.25 * accounts.most_kinetic {
-            let advice = "Put world.zero_height at the lowest point.";
-            all.push(format!("The mean energy is small beside the kinetic energy, so the variation says little. {advice}"));
+            all.push(SMALL_MEAN.into());
         }
         all
     }
@@ -283,7 +289,7 @@ impl Run {
     fn caution_on_precision(&self) -> Option<String> {
         if self.simulation().precision() != self.simulation().method().precision {
             return Some(
-                "This ran in double precision: only a cloth's fast path has single.".into(),
+                "This ran in double precision. Only a cloth on the fast path can use single: try run.fast = true.".into(),
             );
         }
         let is_single = self.simulation().precision() == Precision::Single && !self.diverged();
@@ -298,9 +304,9 @@ impl Run {
         })
     }
 
-    /// Whether constraints are still redundant when the particles are nudged within their plane.
+    /// Whether any but the `idle` rods are still redundant when the particles are nudged in their plane.
     /// If so there are too many of them. If not, it is the pose that is singular.
-    fn redundant_nearby(&self) -> bool {
+    fn redundant_nearby(&self, idle: usize) -> bool {
         let mut system = self.system().clone();
         let [low, high] = system.bounds();
         let extent = high - low;
@@ -314,6 +320,6 @@ impl Run {
             *x += 0.02 * extent.norm() * jumble.component_mul(&room);
         }
         let nudged = physics::Simulation::new(system, physics::Method::default());
-        nudged.is_ok_and(|nudged| nudged.reactions().redundant.is_some_and(|count| count > 0))
+        nudged.is_ok_and(|nudged| nudged.reactions().redundant.is_some_and(|count| count > idle))
     }
 }

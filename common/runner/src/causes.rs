@@ -31,7 +31,9 @@ fn culprit(scene: &Scene, cause: Channel) -> (String, bool) {
         (Channel::Projection, Solver::Projection | Solver::Rattle) => ("projection", false),
         (Channel::Projection, _) => ("the stretch limit", false),
         (Channel::Contact, _) => ("lifting out of contact", false),
-        _ if scene.step_is_edited() => ("the integrator, or a force that is not booked,", false),
+        _ if scene.step_is_edited() => {
+            ("the integrator, or a force whose work is not counted,", false)
+        }
         _ => ("the integrator", false),
     };
     (name.into(), is_plural)
@@ -43,7 +45,7 @@ pub(crate) fn chief(scene: &Scene, part: impl Fn(Channel) -> f64) -> Option<Stri
     (*cause != Channel::Integrator && part(*cause) > 0.0).then(|| culprit(scene, *cause).0)
 }
 
-/// Who has done what, as in "the joints take 17.4 J at any dt, and the integrator makes up 2 J".
+/// Who has done what, as in "the joints take 17.4 J at any dt, and the integrator adds 2 J".
 /// `part` gives each cause's J, and `remark` any words to follow that.
 pub(crate) fn blame(
     scene: &Scene,
@@ -62,7 +64,7 @@ pub(crate) fn blame(
             _ => part(cause),
         };
         return clauses(scene, part, |cause| match cause {
-            Channel::Integrator => ", net of what the constraint forces undo",
+            Channel::Integrator => ", after the constraint forces have undone some",
             _ => remark(cause),
         });
     }
@@ -81,7 +83,7 @@ fn clauses(
     let clause = |&cause: &Channel| {
         let (name, is_plural) = culprit(scene, cause);
         let s = if is_plural { "" } else { "s" };
-        let verb = if part(cause) > 0.0 { format!("make{s} up") } else { format!("take{s}") };
+        let verb = if part(cause) > 0.0 { format!("add{s}") } else { format!("take{s}") };
         format!("{name} {verb} {} J{}", figures(part(cause).abs(), 3), remark(cause))
     };
     let cancel = causes.iter().any(|&cause| part(cause) / largest < -0.25);

@@ -16,10 +16,9 @@ pub(crate) fn of_figures(
 ) -> Option<String> {
     let mut reasons = Vec::new();
     if error.max(-error - input.max(0.0)) > MOST_ERROR * in_play {
-        let verb = if error > 0.0 { "made up" } else { "thrown away" };
+        let verb = if error > 0.0 { "added" } else { "thrown away" };
         let [error, in_play] = [error.abs(), in_play].map(|energy| figures(energy, 3));
-        reasons
-            .push(format!("the method has {verb} {error} J, where about {in_play} J is in play"));
+        reasons.push(format!("the method has {verb} {error} J, in a motion of about {in_play} J"));
     }
     if drift > MOST_DRIFT * size {
         let [drift, size] = [drift, size].map(|length| figures(length, 2));

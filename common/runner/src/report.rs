@@ -155,7 +155,7 @@ pub fn method(run: &Run) -> String {
 pub fn code(run: &Run) -> String {
     let simulation = run.simulation();
     match (simulation.code_reason(), simulation.path()) {
-        _ if run.system().stepper.is_some() => "the step that came with this scene".into(),
+        _ if run.system().stepper.is_some() => "your own step".into(),
         (None, _) if run.runs_edited_step() => format!("{}, edited", simulation.code()),
         (None, _) => simulation.code().into(),
         (Some(reason), "plain") => format!("the engine, because {reason}"),
@@ -248,7 +248,7 @@ pub fn summary(run: &Run) -> String {
 /// Two panels against time: the energies, and beneath them the numerical error and its causes.
 pub fn figures(run: &Run, trace: &Trace) -> Vec<Figure> {
     let series = |channel: Channel, style| {
-        let mut series = Series::new(channel.name(), trace.points(channel), style);
+        let mut series = Series::new(channel.label(), trace.points(channel), style);
         series.exploded = run.diverged();
         series
     };

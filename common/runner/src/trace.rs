@@ -51,7 +51,12 @@ impl Channel {
     /// The parts that add up to the error.
     pub const CAUSES: &[Channel] = Self::ALL.split_at(Self::Integrator as usize).1;
 
-    /// Its name in a legend.
+    /// Its name in a legend or a heading. The work of wires and rods is there even with no feedback.
+    pub fn label(self) -> &'static str {
+        if self == Self::Feedback { "constraint forces" } else { self.name() }
+    }
+
+    /// Its short name, which for a cause is also its key in the results.
     pub fn name(self) -> &'static str {
         match self {
             Self::Kinetic => "kinetic",

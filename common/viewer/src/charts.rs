@@ -72,7 +72,11 @@ fn error(stage: &Stage) -> Figure {
     let mut chart = across_lanes(stage, Channel::Error, "numerical error (J)");
     if !stage.session.has_variants() {
         for (cause, points) in stage.session.lanes[0].trace.causes() {
-            add_part(stage, &mut chart, Series::new(cause.name(), points, report::style_of(cause)));
+            add_part(
+                stage,
+                &mut chart,
+                Series::new(cause.label(), points, report::style_of(cause)),
+            );
         }
     }
     chart

@@ -73,7 +73,7 @@ impl Purpose {
     pub fn words(self) -> (&'static str, &'static str, &'static [&'static str]) {
         match self {
             Self::Open => ("Open a scene", "Open", &["toml"]),
-            Self::Save => ("Save the scene, with what was done by hand", "Save", &["toml"]),
+            Self::Save => ("Save the scene, with your drags, pins and cuts", "Save", &["toml"]),
             Self::Plot => ("Export the plot, as .svg or .png", "Export", &["svg", "png"]),
             Self::Data => ("Export the data", "Export", &["csv"]),
             Self::Report if IN_BROWSER => ("Save the report", "Save", &["zip"]),

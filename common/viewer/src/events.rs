@@ -55,6 +55,7 @@ fn press_key(context: &Context, state: &mut State, press: Press) -> bool {
     match (press, known) {
         (Named(Key::Escape), _) if state.dialog.is_some() => obey(state, Request::CloseDialog),
         _ if state.dialog.is_some() => return false,
+        (Named(Key::Escape), _) if egui::Popup::is_any_open(context) => return false,
         (Control(Key::Z | Key::Y), _) if context.text_edit_focused() => return false,
         (Control(_), Some(request)) => obey(state, request),
         _ if context.egui_wants_keyboard_input() => return false,

@@ -21,7 +21,7 @@ pub(crate) const KEYS: &[(Press, Request, &str)] = &[
     (Typed(' '), Play, "play or pause"),
     (Typed('n'), Step, "take one step"),
     (Typed('r'), Reset, "start again"),
-    (Typed('R'), Replay, "replay what was done by hand"),
+    (Typed('R'), Replay, "replay your drags, pins and cuts"),
     (Typed(','), Back, "rewind one second"),
     (Typed('-'), Speed(0.5), "slower, faster"),
     (Typed('+'), Speed(2.0), ""),

@@ -39,7 +39,7 @@ pub use camera::Camera;
 pub use canvas::Canvas;
 pub use egui;
 pub use look::{ClothView, Look, Plot};
-pub use panels::controls::{number_field, row};
+pub use panels::fields::{number_field, row};
 pub use stage::Stage;
 pub use theme::{Theme, maths};
 pub use tools::Tool;

@@ -40,7 +40,7 @@ pub(crate) fn obey(state: &mut State, request: Request) {
         Replay => {
             stage.replay(stage.session.by_mouse());
             stage.playing = false;
-            stage.say("Press Play to replay what was done by hand.");
+            stage.say("Press Play to replay your drags, pins and cuts.");
         }
         #[cfg(target_arch = "wasm32")]
         ToEnd => {

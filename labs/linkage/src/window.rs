@@ -69,6 +69,7 @@ impl Tools for LinkageTools {
             format!("{:.4}.{}", run.names().name(i), ["x", "y", "z"][axis])
         };
         let mut names = row_names(run, system);
+        names.extend((names.len()..rows).map(|k| format!("{} yours", k + 1))); // added in step.rs
         names.resize(lines, "  (not pushing)".into());
         let numbered: Vec<String> = (1..=rows).map(|k| k.to_string()).collect();
 

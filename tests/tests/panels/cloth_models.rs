@@ -29,11 +29,15 @@ fn a_cloth_that_blows_up_within_one_step_is_held_at_the_substeps_that_show_it() 
         + "model = 'springs'\nstiffness = 3000";
     let mut window = Window::open("cloth", Some(&stiff));
     window.keys("Space");
-    window.wait_for("the divergence", |window| window.shows("Its last steps in view"));
+    window.wait_for("the divergence", |window| window.shows("Slide through its last steps"));
     window.harness.run_steps(3);
     let held = |window: &Window| -> f64 {
-        let line =
-            window.painted().into_iter().find(|text| text.0.contains("This is t = ")).unwrap().0;
+        let line = window
+            .painted()
+            .into_iter()
+            .find(|text| text.0.contains("This one is at t = "))
+            .unwrap()
+            .0;
         line.rsplit(' ').nth(1).unwrap().parse().unwrap()
     };
     let (last, end) = (held(&window), window.stage().run().time());

@@ -282,3 +282,26 @@ fn a_control_for_all_springs_says_when_they_differ() {
     };
     assert!(springs(20) && !springs(10));
 }
+
+#[test]
+fn a_notice_says_when_the_physics_that_it_describes_has_changed() {
+    let mut window = Window::open("bead", None);
+    window.keys("H");
+    window.fill("zero height", "-1");
+    assert!(window.shows("Drag takes energy") && !window.shows("Before your changes"));
+    window.fill("drag", "0");
+    assert!(window.shows("Before your changes: The wire is made of"));
+    window.keys("ctrl+Z");
+    assert!(!window.shows("Before your changes"));
+}
+
+#[test]
+fn escape_closes_the_list_of_scenes() {
+    let mut window = Window::open("bead", None);
+    window.click("scene");
+    window.harness.run_steps(3);
+    assert!(window.shows("hoop: A hoop"));
+    window.keys("Escape");
+    window.harness.run_steps(3);
+    assert!(!window.shows("hoop: A hoop"));
+}

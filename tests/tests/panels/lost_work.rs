@@ -23,7 +23,7 @@ fn rewinding_only_looks_until_the_user_acts() {
 
     window.drag(&[EARLY]);
     window.drag(&[window.place_of("a")]);
-    assert!(window.shows("Undo brings it back"));
+    assert!(window.shows("Undo brings them back"));
     let latest =
         |scene: runner::Scene| scene.items("event").last().unwrap().number("time").unwrap();
     assert!(latest(window.save("replaced.toml")) < 0.05);

@@ -233,3 +233,14 @@ fn dome() {
         assert!(all[..leaves].is_sorted_by(|a, b| a.1[k] + 1e-6 > b.1[k]));
     }
 }
+
+#[test]
+fn a_rod_between_two_pins_is_no_cause_for_a_caution() {
+    let cautions = |name: &str| {
+        let run = runner::Run::new(&constraint_labs_tests::scene(name)).unwrap();
+        assert_eq!(run.simulation().reactions().redundant, Some(1));
+        run.cautions(Some(1)).concat()
+    };
+    assert!(!cautions("cloth/strip").contains("redundant"));
+    assert!(cautions("linkage/braced").contains("1 constraint is redundant, as a second brace"));
+}

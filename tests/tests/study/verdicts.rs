@@ -43,7 +43,7 @@ fn the_joints_are_blamed_and_both_of_their_cures_work() {
 fn two_causes_that_cancel_are_both_named_and_both_cured() {
     let scene = scene("joints-are-the-cause", &[("run.integrator", "euler")]);
     let report = sweep(&scene, &[("run.dt", "0.001")]);
-    let words = ["the joints take", "the integrator makes up", "partly cancel"];
+    let words = ["the joints take", "the integrator adds", "partly cancel"];
     assert!(words.iter().all(|words| report.findings[0].contains(words)), "{}", report.text());
     assert!(report.cures[0].name.ends_with("with integrator = rk4"), "{}", report.text());
     assert_cures_work(&scene, &report);
@@ -99,7 +99,7 @@ fn a_loss_that_changes_with_dt_is_said_to() {
 #[test]
 fn nonsense_is_unreliable_in_the_results_and_the_figures() {
     let cases = [
-        ("springs/jelly", "run.integrator", "euler", "made up"),
+        ("springs/jelly", "run.integrator", "euler", "has added"),
         ("linkage/heavy-swing", "run.solver", "penalty", "m out"),
     ];
     for (path, key, value, why) in cases {
@@ -201,6 +201,7 @@ fn straying_and_its_correction_are_one_cause() {
     let energy = &json_of(&report)["runs"][0]["energy"];
     let [error, part] =
         [&energy["error"], &energy["error_by"]["feedback"]].map(|e| e.as_f64().unwrap());
-    let words = format!("the integrator takes {} J, net of", runner::numbers::figures(-error, 3));
+    let words =
+        format!("the integrator takes {} J, after the", runner::numbers::figures(-error, 3));
     assert!(part < 100.0 * error && report.findings[0].contains(&words), "{}", report.text());
 }

@@ -157,7 +157,7 @@ fn causes(run: &Record) -> Option<Chart> {
     let title = format!("The error by its cause: {}", run.marked_label());
     let mut figure = Figure::new(title, "time (s)", "error (J)");
     figure.series.push(Series::new("whole error", points(Channel::Error), 0));
-    let curve = |(cause, points): (Channel, _)| Series::new(cause.name(), points, style_of(cause));
+    let curve = |(cause, points): (Channel, _)| Series::new(cause.label(), points, style_of(cause));
     figure.series.extend(parts.into_iter().map(curve));
     let caption = "Feedback is the work of the forces of wires and rods, projection that of moving \
                    back onto them, and contact that of lifting out of obstacles. The integrator has \

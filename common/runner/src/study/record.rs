@@ -191,7 +191,7 @@ pub(super) fn table(records: &[Record], options: &Options) -> Vec<Vec<String>> {
     }
     let mut headings: Vec<_> =
         ["run", "dt (s)", "steps", judged, &within, "error (J)"].map(String::from).into();
-    headings.extend(causes.iter().map(|cause| format!("by {}", cause.name())));
+    headings.extend(causes.iter().map(|cause| format!("by {}", cause.label())));
     let others =
         ["variation", "lost (J)", "put in (J)", "drift (m)", "position error (m)", "cost (s)"];
     headings.extend(others.map(String::from));

@@ -129,9 +129,7 @@ impl Report {
     ) -> Self {
         let healthy = records.iter().filter(|run| !run.diverged);
         if healthy.min_by(|a, b| a.dt.total_cmp(&b.dt)).is_some_and(Record::has_small_mean) {
-            let note = "The mean energy is small beside the kinetic energy, so the variation says \
-                        little. Put world.zero_height at the lowest point.";
-            self.notes.push(note.into());
+            self.notes.push(crate::advice::SMALL_MEAN.into());
         }
         let fails_below = |run: &Record, options: &Options| {
             let finer = records.iter().filter(|other| other.dt < run.dt && !other.passes(options));

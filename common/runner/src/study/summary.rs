@@ -36,11 +36,12 @@ fn error(run: &Record) -> f64 {
 fn how_wrong(run: &Record) -> String {
     match run.diverged {
         true => "blows up".into(),
-        false => format!("is wrong by {}", percent(run.error_variation)),
+        false => format!("is wrong by {} of its mean", percent(run.error_variation)),
     }
 }
 
-/// Two runs, each with the words that tell it from the other: "is wrong by 5% here, and by 1% there".
+/// Two runs, each with the words that tell it from the other:
+/// "is wrong by 5% of its mean here, and by 1% there".
 fn contrast([(first, here), (second, there)]: [(&Record, String); 2]) -> String {
     let other = match first.diverged || second.diverged {
         true => how_wrong(second),

@@ -101,9 +101,8 @@ impl Trial {
         let shown_probe = run.shown_probe().map(|k| (k, probes.figure(&run, k)));
         let record = Record { shown_probe, ..Record::of(&run, history.finish()) };
         let failed = run.simulation().troubles().failed_solves();
-        let unconverged = (failed > 0).then(|| {
-            format!("Newton's method did not converge {}.", crate::numbers::times(failed))
-        });
+        let unconverged = (failed > 0)
+            .then(|| format!("Newton's method failed {}.", crate::numbers::times(failed)));
         let fault = run.fault();
         let stopped = fault
             .as_ref()

@@ -1,6 +1,6 @@
 //! The words of the scene, and which particle is plotted.
 
-use super::controls::{number_field, row};
+use super::fields::{number_field, row};
 use super::widgets::{Asks, text_field};
 use crate::Stage;
 use crate::requests::Request;

@@ -78,8 +78,9 @@ fn buttons(ui: &mut Ui, state: &State, asks: &mut Asks) {
         } else if state.stage.playing && state.achieved < 0.85 {
             let slowed =
                 RichText::new(format!("slowed to {}×", figures(state.achieved * state.speed, 2)));
-            ui.label(slowed.color(Theme::VERMILION))
-                .on_hover_text("This machine cannot keep up. The step is never stretched.");
+            ui.label(slowed.color(Theme::VERMILION)).on_hover_text(
+                "This machine cannot keep up, so it plays more slowly. The results are the same.",
+            );
         }
     });
     ui.add_space(1.0);
@@ -132,7 +133,13 @@ pub(super) fn notes(ui: &mut Ui, state: &mut State, asks: &mut Asks) {
     }
     let run = state.stage.run();
     let warn = |ui: &mut Ui, text: &str| ui.colored_label(Theme::VERMILION, text);
-    ui.label(crate::maths(ui, run.scene().notice()));
+    let notice = run.scene().notice();
+    let lead = if !notice.is_empty() && state.stage.notice_is_old() {
+        "Before your changes: "
+    } else {
+        ""
+    };
+    ui.label(crate::maths(ui, &format!("{lead}{notice}")));
     ui.weak(format!("Running {}.", runner::report::code(run)));
     let count = run.scene().items(key::variant::SECTION).len();
     let variants = state.stage.session.lanes.iter().skip(1).take(count);
@@ -168,7 +175,7 @@ pub(super) fn notes(ui: &mut Ui, state: &mut State, asks: &mut Asks) {
                     .then_some(Request::HeldStep(k)),
             );
             ui.label(format!(
-                "Its last steps in view. This is t = {} s.",
+                "Slide through its last steps. This one is at t = {} s.",
                 short(steps[*shown][0].time())
             ));
         });

@@ -1,7 +1,7 @@
 //! Choosing a file. The dialog is drawn in the window, so it needs nothing from the desktop.
 //! In a browser it asks only for a name, and the file is a download.
 
-use super::controls::{number_field, row};
+use super::fields::{number_field, row};
 use super::widgets::Asks;
 use crate::Theme;
 use crate::dialog::{Chooser, IN_BROWSER, Purpose};

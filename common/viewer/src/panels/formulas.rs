@@ -1,6 +1,6 @@
 //! The scene's parameters and formulas: a control for each, and buttons that add more.
 
-use super::controls::{number_field, row};
+use super::fields::{number_field, row};
 use super::widgets::{Asks, text_field};
 use crate::Stage;
 use crate::requests::Request;
@@ -79,7 +79,7 @@ fn entry(ui: &mut Ui, item: &Item, prefix: &str, asks: &mut Asks) {
             }
             (Kind::Between(..), _) if !item.read(key::constraint::ONE_SIDED) => None,
             (Kind::Switch | Kind::Between(..), name) => {
-                item.get(name).and_then(|value| super::controls::control(ui, key, value))
+                item.get(name).and_then(|value| super::fields::control(ui, key, value))
             }
             _ => None,
         };

@@ -4,12 +4,14 @@
 mod about;
 mod bars;
 mod compare;
-pub(crate) mod controls;
+mod controls;
 mod dialogs;
+pub(crate) mod fields;
 mod files;
 mod film;
 mod formulas;
 mod plots;
+mod relevance;
 mod upright;
 mod view;
 mod widgets;

@@ -39,7 +39,7 @@ impl Stage {
             self.unsaved.raise(Unsaved::Settings);
             self.changed();
         } else if replaces {
-            self.say("That replaces what was done by hand after this moment. Undo brings it back.");
+            self.say("Your later drags, pins and cuts are dropped. Edit, Undo brings them back.");
         } else if !goes_on {
             self.message.take_if(|message| matches!(message, Message::Note(_)));
         }
@@ -129,7 +129,7 @@ impl Stage {
                 self.frame();
             }
             if drops_mouse {
-                self.say("This run is without what was done by hand. Undo brings that back.");
+                self.say("This run starts without your drags, pins and cuts. Edit, Undo brings them back.");
             }
             self.history.remember(before);
             self.unsaved.raise(unsaved);
@@ -173,6 +173,15 @@ impl Stage {
             }
         }
         taken
+    }
+
+    /// Whether the physics has changed since the notice was written, which may have made it false.
+    pub(crate) fn notice_is_old(&self) -> bool {
+        let changes = self.run().scene().changes();
+        let paths = || changes.iter().filter_map(|change| change.split('=').next());
+        let matters = |path: &str| !leaves_the_motion(path) && path != key::run::DURATION.path;
+        (self.unsaved == Unsaved::Edits || paths().any(matters))
+            && !paths().any(|path| path == key::top::NOTICE.path)
     }
 
     fn has_changes(&self) -> bool {

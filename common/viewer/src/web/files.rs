@@ -108,7 +108,8 @@ impl Page {
         dom::show("last-link", true);
         dom::set_text("status", "Copying the link.");
         dom::copy(&address, |copied| {
-            let otherwise = "The browser kept the clipboard shut. The link is selected: copy it.";
+            let otherwise =
+                "The browser would not copy it. The link is selected: copy it yourself.";
             dom::set_text("status", if copied { "Copied the link." } else { otherwise });
             if !copied {
                 let field: web_sys::HtmlInputElement = dom::element("link").unchecked_into();
