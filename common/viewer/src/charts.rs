@@ -1,7 +1,7 @@
 //! What the plots of a running scene hold. The window draws these figures, and exports the same ones.
 
 use crate::chart::TIME;
-use crate::session::set_apart;
+use crate::lane::set_apart;
 use crate::{Plot, Stage};
 use runner::figure::{Figure, Series};
 use runner::numbers::percent;

@@ -4,7 +4,7 @@ use crate::dialog::{Chooser, Dialog, Next, Purpose};
 use crate::export::{self, DataExport};
 use crate::filming;
 use crate::requests::Request::{self, *};
-use crate::session::Setup;
+use crate::setup::Setup;
 use crate::state::{SPEEDS, State};
 use crate::{ClothView, Plot, Stage};
 use egui::Vec2;

@@ -3,88 +3,19 @@
 //! Runs are deterministic. So rewinding is going back to a snapshot and replaying the record, and a
 //! variant that joins late catches up in the same way.
 
-use crate::probes::{Probes, Strain};
-use crate::trails::Trails;
-use physics::{Method, Vec3};
-use runner::numbers::short;
+use crate::lane::{Lane, name_among};
+use crate::probes::Probes;
+use crate::setup::{Setup, is_label_outdated};
 use runner::scene::key;
-use runner::{Action, Error, Event, Result, Run, Scene, Trace, Value};
+use runner::{Action, Error, Event, Result, Run, Scene};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use web_time::Instant;
-
-/// One of the runs. The first is the scene's own.
-#[derive(Clone)]
-pub(crate) struct Lane {
-    pub name: String,
-    /// How far aside it is drawn.
-    pub beside: Vec3,
-    pub run: Run,
-    pub trace: Trace,
-    pub trails: Trails,
-    pub strain: Strain,
-}
-
-impl Lane {
-    #[inline]
-    fn step(&mut self) -> Result<()> {
-        self.run.step()?;
-        self.trace.record(&self.run);
-        self.trails.sample(&self.run);
-        self.strain.sample(&self.run);
-        Ok(())
-    }
-}
 
 struct Snapshot {
     lanes: Vec<Lane>,
     probes: Probes,
     recorded: usize,
-}
-
-/// All that a session starts from.
-#[derive(Clone)]
-pub(crate) struct Setup {
-    /// The scene at time zero.
-    pub scene: Scene,
-    /// Other scenes that run beside it, such as an exercise's correct motion.
-    pub ghosts: Vec<(String, Scene)>,
-    /// Whether the engine runs beside it too, wherever the lab's own step runs it.
-    pub engine_beside: bool,
-    /// Whether to sample the constraint force even where that costs as much as a step.
-    pub with_force: bool,
-}
-
-impl Setup {
-    /// A student who has changed the lab's step gets the engine beside it, as the unmodified motion.
-    pub fn of(scene: Scene, ghosts: Vec<(String, Scene)>) -> Self {
-        let with_force = scene.read(key::view::PLOT).as_deref() == Some("force");
-        Self { engine_beside: scene.step_is_edited(), scene, ghosts, with_force }
-    }
-
-    /// Sets keys from the start, in the ghosts too wherever they have them.
-    pub fn with(mut self, changes: &[(String, Value)]) -> Result<Self> {
-        let before = self.scene.clone();
-        for (path, value) in changes {
-            self.scene.set(path, value.clone())?;
-        }
-        if is_label_outdated(&before, &self.scene) {
-            self.scene.set(key::view::LABEL.path, "")?;
-        }
-        for (_, ghost) in &mut self.ghosts {
-            *ghost = ghost.with_live_changes(changes).unwrap_or_else(|_| ghost.clone());
-        }
-        Ok(self)
-    }
-}
-
-/// A label such as "μ = 0.6" tells a scene from its variants. It is false once a key that they set
-/// has changed.
-fn is_label_outdated(before: &Scene, now: &Scene) -> bool {
-    let variants = now.items(key::variant::SECTION).iter();
-    let mut varied = variants.flat_map(|variant| variant.read(key::variant::SET)).flatten();
-    now.read(key::view::LABEL).is_some()
-        && varied.any(|(path, _)| before.get(&path) != now.get(&path))
 }
 
 /// A clone shares its snapshots, and carries on by itself.
@@ -106,34 +37,7 @@ pub(crate) struct Session {
 
 impl Session {
     pub fn new(setup: Setup) -> Result<Self> {
-        let lane = |name: String, scene: &Scene, beside| {
-            Run::new(scene).map(|run| Lane {
-                name,
-                beside,
-                trace: Trace::of(&run),
-                trails: Trails::of(&run),
-                strain: Strain::of(&run),
-                run,
-            })
-        };
-        let scene = &setup.scene;
-        let label = scene.read(key::view::LABEL).unwrap_or_default();
-        let mut lanes = vec![lane(label, scene, Vec3::zeros())?];
-        for ((name, variant), item) in
-            scene.variants()?.into_iter().zip(scene.items(key::variant::SECTION))
-        {
-            lanes.push(lane(name, &variant, item.read(key::variant::BESIDE))?);
-        }
-        for (name, ghost) in &setup.ghosts {
-            lanes.push(lane(name.clone(), ghost, Vec3::zeros())?);
-        }
-        if setup.engine_beside && lanes[0].run.simulation().code_reason().is_none() {
-            let name = if scene.step_is_edited() { "unmodified" } else { "engine" };
-            let mut on_engine = scene.clone();
-            on_engine.hold(key::run::CODE.path, "engine")?;
-            on_engine.hold(key::run::FAST.path, true)?; // so that a cloth's ghost costs little
-            lanes.push(lane(name.into(), &on_engine, Vec3::zeros())?);
-        }
+        let lanes = setup.lanes()?;
         let probes = Probes::of(&lanes[0].run, setup.with_force);
         let start = Snapshot { lanes: lanes.clone(), probes: probes.clone(), recorded: 0 };
         let (recorded, to_replay, waiting) = (Vec::new(), VecDeque::new(), Vec::new());
@@ -167,21 +71,9 @@ impl Session {
 
     /// The name of run `k` in legends. The scene's own goes by what sets it apart from the rest.
     pub fn lane_name(&self, k: usize) -> String {
-        let (lanes, run) = (&self.lanes, &self.lanes[k].run);
-        let others = lanes.iter().map(|lane| lane.run.simulation().method());
-        let (mut name, code) = (lanes[k].name.clone(), run.simulation().code());
-        if k == 0 && is_label_outdated(self.scene(), run.scene()) {
-            name.clear();
-        }
-        let is_mixed = !run.method_changes().is_empty();
-        if name.is_empty() && !is_mixed {
-            name = set_apart(run.simulation().method(), others);
-        }
-        if name.is_empty() && lanes.iter().any(|lane| lane.run.simulation().code() != code) {
-            name.extend(code.rsplit('/').next());
-        }
-        let name = if name.is_empty() { "this scene".into() } else { name };
-        if is_mixed { format!("mixed: {name}") } else { name }
+        let lane = &self.lanes[k];
+        let is_outdated = k == 0 && is_label_outdated(self.scene(), lane.run.scene());
+        name_among(&self.lanes, &lane.run, if is_outdated { "" } else { &lane.name })
     }
 
     /// The whole record, done and still to replay.
@@ -411,25 +303,10 @@ impl Session {
     }
 }
 
-/// What tells the method `own` from the `others`, in a word or two.
-pub(crate) fn set_apart<'a>(
-    own: &Method,
-    others: impl Iterator<Item = &'a Method> + Clone,
-) -> String {
-    let differs = |test: &dyn Fn(&Method) -> bool| others.clone().any(test);
-    let mut words = Vec::new();
-    if differs(&|other| other.solver != own.solver) {
-        words.push(own.solver.name().to_string());
-    } else if differs(&|other| other.name() != own.name()) {
-        words.push(own.name().to_string());
-    }
-    words.extend(differs(&|other| other.dt != own.dt).then(|| format!("dt {} s", short(own.dt))));
-    words.join(", ")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use physics::Vec3;
 
     const SCENE: &str = r#"
         particle = [{ name = "o", pinned = true }, { name = "a", position = [1, 0, 0] }, { name = "b", position = [1, 0, 1] }]

@@ -9,7 +9,8 @@ pub(crate) use history::Unsaved;
 pub(crate) use wreck::Wreck;
 
 use crate::framing::Room;
-use crate::session::{Session, Setup};
+use crate::session::Session;
+use crate::setup::Setup;
 use crate::surfaces::Surfaces;
 use crate::{Camera, Look, Plot};
 use egui::Pos2;

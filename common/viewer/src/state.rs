@@ -4,7 +4,7 @@ use crate::dialog::Dialog;
 use crate::export::DataExport;
 use crate::film::Film;
 use crate::pointer::{Drag, Pointer};
-use crate::session::Setup;
+use crate::setup::Setup;
 use crate::study::Study;
 use crate::{Plot, Stage, Theme, Tool, Tools};
 use runner::{Lab, Result, Scene};

@@ -2,7 +2,7 @@
 
 use super::{Message, Stage, Unsaved};
 use crate::Look;
-use crate::session::Setup;
+use crate::setup::Setup;
 use runner::mixed::is_of_method;
 use runner::scene::key;
 use runner::{Action, Event, Result, Scene, Value};

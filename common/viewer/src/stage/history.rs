@@ -2,7 +2,7 @@
 
 use super::Stage;
 use crate::Look;
-use crate::session::Setup;
+use crate::setup::Setup;
 use runner::{Event, Scene};
 use std::collections::VecDeque;
 
