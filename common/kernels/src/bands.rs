@@ -37,8 +37,6 @@ macro_rules! with {
 #[derive(Clone)]
 pub struct Bands {
     pub job: Job,
-    /// How many particles go in a pack.
-    pub lanes: usize,
     list: List,
     threads: Option<usize>,
     instructions: (Level, &'static str),
@@ -62,15 +60,23 @@ impl Bands {
     /// With no number of `threads`, it goes by the cores and the size of the cloth.
     pub fn new(is_single: bool, threads: Option<usize>, vector_bits: Option<usize>) -> Self {
         let instructions = instructions(vector_bits.unwrap_or(usize::MAX));
-        let (list, lanes) = match is_single {
+        let list = match is_single {
             #[cfg(target_arch = "x86_64")]
-            true if instructions.0.as_avx512().is_some() => {
-                (List::Single512(vec![], vec![]), single_512::LANES)
-            }
-            true => (List::Single(vec![], vec![]), single::LANES),
-            false => (List::Double(vec![], vec![]), double::LANES),
+            true if instructions.0.as_avx512().is_some() => List::Single512(vec![], vec![]),
+            true => List::Single(vec![], vec![]),
+            false => List::Double(vec![], vec![]),
         };
-        Self { job: Job::default(), lanes, list, threads, instructions, substeps_per_job: 1 }
+        Self { job: Job::default(), list, threads, instructions, substeps_per_job: 1 }
+    }
+
+    /// How many particles go in a pack.
+    pub fn lanes(&self) -> usize {
+        match self.list {
+            List::Single(..) => single::LANES,
+            #[cfg(target_arch = "x86_64")]
+            List::Single512(..) => single_512::LANES,
+            List::Double(..) => double::LANES,
+        }
     }
 
     pub fn name(&self) -> &'static str {

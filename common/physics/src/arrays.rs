@@ -31,12 +31,3 @@ also_for_avx2!(
         }
     }
 );
-
-also_for_avx2!(
-    /// y = k z − y.
-    pub(crate) fn take_from(y: &mut [Vec3], k: f64, z: &[Vec3]) {
-        for (y, z) in numbers_mut(y).iter_mut().zip(numbers(z)) {
-            *y = k * z - *y;
-        }
-    }
-);

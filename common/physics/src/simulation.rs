@@ -1,11 +1,11 @@
 //! A system in motion. The window, `run`, `sweep` and the checker all call this one `step`.
 
+mod copy;
 mod readings;
 mod setup;
 
 use crate::cloth::Collider;
 use crate::contact::balls::Balls;
-use crate::contact::find::Finder;
 use crate::fast::{Fast, Hardware};
 use crate::lab::{LabStep, Running};
 use crate::plan::{Path, Plan, Scheme};
@@ -29,7 +29,6 @@ enum Backend {
 }
 
 /// A system, the method that steps it, and its energy accounts.
-#[derive(Clone)]
 pub struct Simulation {
     pub(crate) system: Tracked,
     pub(crate) accounts: Accounts,
@@ -214,7 +213,7 @@ impl Simulation {
         let collided = self.collider.separate(cloth, particles, obstacles, plan.h);
         // Either may have moved a particle into an obstacle.
         let has_moved = cloth.spring_limit().is_some() || collided.is_some();
-        if plan.surfaces && has_moved && !Finder::is_all_clear(system) {
+        if plan.surfaces && has_moved && work.impacts.any_inside(system) {
             work.impacts.lift_out(system, plan, None);
         }
         if let Some(flow) = collided {

@@ -10,7 +10,7 @@ use crate::{Constraint, Energy, Flow, Force, Particles, Path, Spring, State, Vec
 use std::sync::Arc;
 
 /// What is simulated. How it is simulated is the [`Method`](crate::Method).
-#[derive(Clone, Default)]
+#[derive(Default)]
 #[non_exhaustive]
 pub struct System {
     /// The particles. A cloth's come first.

@@ -27,12 +27,6 @@ impl Default for World {
 }
 
 impl World {
-    /// The pull of gravity on a mass m, N.
-    #[inline]
-    fn weight(&self, m: f64) -> Vec3 {
-        m * self.gravity
-    }
-
     /// The force against a mass m for each m/s of its velocity, kg/s.
     #[inline]
     pub(crate) fn resistance(&self, m: f64) -> f64 {
@@ -42,7 +36,7 @@ impl World {
     /// The force on a mass m at velocity v: f = m g − (drag + damping m) v.
     #[inline]
     pub(crate) fn force_on(&self, m: f64, v: Vec3) -> Vec3 {
-        self.weight(m) - self.resistance(m) * v
+        m * self.gravity - self.resistance(m) * v
     }
 
     /// The energy of a mass m at x: U = −m g·(x − x₀), where x₀ = (0, 0, zero_height).
@@ -54,19 +48,16 @@ impl World {
 
 impl Force for World {
     /// It takes the power (drag + damping m) v² from each particle.
-    #[inline]
+    #[inline(never)] // Its many callers are then not rebuilt after an edit to the law.
     fn apply(&self, state: State, f: &mut [Vec3]) -> Flow {
-        for (f, &m) in f.iter_mut().zip(state.mass) {
-            *f += self.weight(m);
+        for ((f, &v), &m) in f.iter_mut().zip(state.v).zip(state.mass) {
+            *f += self.force_on(m, v);
         }
-        let mut lost = 0.0;
-        if self.drag != 0.0 || self.damping != 0.0 {
-            for ((f, v), &m) in f.iter_mut().zip(state.v).zip(state.mass) {
-                *f -= self.resistance(m) * v;
-                lost += self.resistance(m) * v.norm_squared();
-            }
+        if self.drag == 0.0 && self.damping == 0.0 {
+            return Flow::NONE;
         }
-        Flow::lost(lost)
+        let power = |(v, &m): (&Vec3, _)| self.resistance(m) * v.norm_squared();
+        Flow::lost(state.v.iter().zip(state.mass).map(power).sum())
     }
 
     fn potential(&self, state: State) -> f64 {

@@ -5,7 +5,7 @@ use super::row::{Contact, Shares, Surface};
 use super::union::{exposed, is_seam, touch};
 use super::{Material, Obstacle, Shape, links};
 use crate::cloth::Kind;
-use crate::{Particles, System, Vec3};
+use crate::{System, Vec3};
 
 /// A move of all the particles. It ends at the time `end`. In the `time` that it took, the obstacles
 /// have moved too.
@@ -66,39 +66,38 @@ impl Finder {
         self.ties[i] > 1
     }
 
-    /// Whether a glance shows that nothing is inside anything. That is far quicker than `find`.
-    pub fn is_all_clear(system: &System) -> bool {
-        let Particles { x, radius, .. } = &system.particles;
-        let is_clear = |obstacle: &Obstacle| {
-            x.iter().zip(radius).all(|(&x, radius)| obstacle.distance(x).0 - radius >= -1e-14)
-        };
-        let has_more = system.links_touch
-            || system.collisions.is_some()
-            || !system.one_sided.is_empty()
-            || !system.beads.is_empty();
-        !has_more && system.obstacles.iter().all(is_clear)
-    }
-
     /// Lists, in the order of their keys, the contacts that are within the resting distance after
     /// the move, or were gone through on the way.
     #[inline]
     pub fn find(&mut self, system: &System, path: Move, found: &mut Vec<Contact>) {
+        self.find_within(system.resting.distance, system, path, found);
+    }
+
+    /// The same, for gaps of up to `reach`.
+    #[inline]
+    pub fn find_within(
+        &mut self,
+        reach: f64,
+        system: &System,
+        path: Move,
+        found: &mut Vec<Contact>,
+    ) {
         found.clear();
         for k in 0..system.obstacles.len() {
-            find_particles(system, k, path, found);
+            find_particles(system, k, path, reach, found);
             if system.links_touch {
-                self.find_links(system, k, path, found);
+                self.find_links(system, k, path, reach, found);
             }
         }
-        find_stops(system, path, found);
+        find_stops(system, path, reach, found);
         for (k, one) in (0..).zip(&system.one_sided) {
-            found.extend(one.contact(k, path.to, path.end, system.resting.distance));
+            found.extend(one.contact(k, path.to, path.end, reach));
         }
         if let Some(material) = system.collisions {
             let material = Material { sticky: None, ..material };
-            for pair in self.balls.near([path.from, path.to], system.resting.distance) {
+            for pair in self.balls.near([path.from, path.to], reach) {
                 let shares = Shares::new(pair, [1.0, -1.0]);
-                if let Some(touch) = ball_touch(system, &shares, path, system.resting.distance) {
+                if let Some(touch) = ball_touch(system, &shares, path, reach) {
                     found.push(Contact::new(shares, Surface::Ball, touch, Vec3::zeros(), material));
                 }
             }
@@ -134,8 +133,15 @@ impl Finder {
     }
 
     /// The rods, the cloth's links and its triangles against obstacle `k`.
-    fn find_links(&mut self, system: &System, k: usize, path: Move, found: &mut Vec<Contact>) {
-        let (obstacle, reach) = (&system.obstacles[k], system.resting.distance);
+    fn find_links(
+        &mut self,
+        system: &System,
+        k: usize,
+        path: Move,
+        reach: f64,
+        found: &mut Vec<Contact>,
+    ) {
+        let obstacle = &system.obstacles[k];
         let [for_links, for_faces] = links::parts(obstacle);
         if for_links == 0 {
             return;
@@ -188,8 +194,8 @@ impl Finder {
 
 /// The particles against obstacle `k`.
 #[inline]
-fn find_particles(system: &System, k: usize, path: Move, found: &mut Vec<Contact>) {
-    let (obstacle, reach) = (&system.obstacles[k], system.resting.distance);
+fn find_particles(system: &System, k: usize, path: Move, reach: f64, found: &mut Vec<Contact>) {
+    let obstacle = &system.obstacles[k];
     for (i, &radius) in system.particles.radius.iter().enumerate() {
         let [[from], [to]] = path.of([i], obstacle);
         // What a sticky surface held at the start, it holds wherever the step has taken it.
@@ -205,11 +211,11 @@ fn find_particles(system: &System, k: usize, path: Move, found: &mut Vec<Contact
 
 /// The beads against the ends of their wires.
 #[inline]
-fn find_stops(system: &System, path: Move, found: &mut Vec<Contact>) {
+fn find_stops(system: &System, path: Move, reach: f64, found: &mut Vec<Contact>) {
     for (k, bead) in (0..).zip(&system.beads).filter(|(_, bead)| !bead.wire().is_closed()) {
         let i = bead.particle();
         for end in 0..2 {
-            if let Some(touch) = bead.stop(end, path.to[i], path.end, system.resting.distance) {
+            if let Some(touch) = bead.stop(end, path.to[i], path.end, reach) {
                 let material =
                     Material { restitution: bead.wire().restitution, ..Material::default() };
                 let (shares, surface) = (Shares::new([i], [1.0]), Surface::Stop(k, end as u32));

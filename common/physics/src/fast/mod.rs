@@ -47,7 +47,7 @@ impl Fast {
 
     /// Call this before the first step, and after pins or links have changed.
     pub fn rewire(&mut self, system: &System, cloth: &Cloth, plan: &Plan, work: &Workspace) {
-        let (lanes, count) = (self.bands.lanes, system.particles.len());
+        let (lanes, count) = (self.bands.lanes(), system.particles.len());
         let layout = self.layout.get_or_insert_with(|| layout(lanes, cloth, count));
         let colours = cloth.active_groups().map(|group| {
             let LinkSettings { stiffness, damping, rigidity, .. } =

@@ -55,9 +55,12 @@ pub(crate) fn approaches(contact: &Contact) -> bool {
     contact.across < -1e-12
 }
 
-/// Whether its two sides overlap by more than rounding.
+/// An overlap of less than this is rounding, m.
+const ROUNDING: f64 = 1e-14;
+
+/// Whether its two sides overlap.
 pub(crate) fn is_inside(contact: &Contact) -> bool {
-    contact.gap <= -1e-14
+    contact.gap <= -ROUNDING
 }
 
 #[derive(Clone, Default)]
@@ -108,6 +111,12 @@ impl Impacts {
             position(resting, contact).or(position(&self.squeezed, contact)).is_none()
         });
         &self.contacts
+    }
+
+    /// Whether anything overlaps. This is quick, because it lists nothing that only rests.
+    pub fn any_inside(&mut self, system: &System) -> bool {
+        self.finder.find_within(-ROUNDING, system, Move::none(system), &mut self.contacts);
+        self.contacts.iter().any(is_inside)
     }
 
     /// Puts whatever overlaps back on the side that it was on at `from`, and leaves the velocities.

@@ -6,7 +6,7 @@
 //! It is second order and symplectic, so its energy ripples but does not drift.
 
 use super::multiplier::Dynamics;
-use crate::arrays::{add, take_from};
+use crate::arrays::add;
 use crate::integrator::Step;
 use crate::linear::{Coupled, Jacobian};
 use crate::plan::Plan;
@@ -69,10 +69,10 @@ impl Rattle {
         *unconverged =
             shake(&mut dynamics.coupled, (system, t + dt), free_x, x, lambda).or(*unconverged);
         books.input += dynamics.coupled.jacobian.input(system, lambda, guess) / dt;
-        let moved = free_x;
-        take_from(moved, 1.0, x); // x − free_x
-        add(v, 1.0 / dt, moved);
-        take_from(guess, 2.0, v); // 2 v½ − v: the end velocity, near enough for drag
+        for (((v, guess), x), free_x) in v.iter_mut().zip(&mut *guess).zip(&*x).zip(&*free_x) {
+            *v += (x - free_x) * (1.0 / dt);
+            *guess = 2.0 * *v - *guess; // 2 v½ − v: the end velocity, near enough for drag
+        }
         // 3. The other half kick.
         let after = prepare(dynamics, system, plan, system.trial(t + dt, x, guess), a);
         add(v, dt / 2.0, a);
