@@ -5,6 +5,7 @@ use egui::{Align2, Color32, RichText, Stroke, Ui, Vec2};
 use egui_plot::{AxisHints, GridInput, GridMark, HoverPosition, Line, LineStyle, Points};
 use runner::figure::{DASHES, Figure, Series};
 use runner::numbers::figures;
+use std::cell::Cell;
 
 pub const TIME: &str = "time (s)";
 
@@ -59,7 +60,8 @@ pub fn show(ui: &mut Ui, figure: &Figure, from: Source, height: f32, theme: Them
         let hints = hints.label(RichText::new(label).size(12.5 * scale)).label_spacing(1.0..=2.0);
         vec![hints.formatter(move |mark, _| tick(mark, log))]
     };
-    let tip = |hover: &HoverPosition| tip(hover, figure, rewinds);
+    let pointed = Cell::new(None);
+    let tip = |hover: &HoverPosition| tip(hover, figure, pointed.get());
     let (across, up) = (ui.available_width() / scale / 62.0, height / scale / 34.0);
     let plot = egui_plot::Plot::new(id)
         .height(height)
@@ -120,29 +122,24 @@ pub fn show(ui: &mut Ui, figure: &Figure, from: Source, height: f32, theme: Them
             let text = text.background_color(theme.paper().gamma_multiply(0.85));
             plot.text(egui_plot::Text::new("", corner, text).anchor(side));
         }
-        plot.pointer_coordinate().filter(|_| rewinds && plot.response().clicked()).map(|at| at.x)
+        pointed.set(plot.pointer_coordinate().filter(|_| rewinds).map(|at| at.x));
+        pointed.get().filter(|_| plot.response().clicked())
     });
     shown.inner
 }
 
-/// A value is given only for a point of a curve. Elsewhere the pointer has just a time.
-fn tip(hover: &HoverPosition, figure: &Figure, rewinds: bool) -> Option<String> {
+/// The nearest point of a curve, and the `time` under the pointer if a click would go there. On a
+/// level stretch, which has points only at its ends, the two may be far apart.
+fn tip(hover: &HoverPosition, figure: &Figure, time: Option<f64>) -> Option<String> {
     let number = |place: f64, log| figures(unscaled(place, log), 4);
-    let words = match hover {
-        HoverPosition::NearDataPoint { plot_name, position, .. } => {
-            let name = if plot_name.is_empty() { &figure.y_label } else { *plot_name };
-            format!(
-                "{name}: {} at {}",
-                number(position.y, figure.y_log),
-                number(position.x, figure.x_log)
-            )
-        }
-        HoverPosition::Elsewhere { position } if rewinds => {
-            format!("t = {}", number(position.x, false))
-        }
-        HoverPosition::Elsewhere { .. } => return None,
-    };
-    Some(if rewinds { format!("{words} s\nclick to look at that time") } else { words })
+    let click = time.map(|time| format!("click to look at t = {} s", number(time, false)));
+    let HoverPosition::NearDataPoint { plot_name, position, .. } = hover else { return click };
+    let name = if plot_name.is_empty() { &figure.y_label } else { *plot_name };
+    let (x, y) = (number(position.x, figure.x_log), number(position.y, figure.y_log));
+    Some(match click {
+        Some(click) => format!("{name}: {y} at {x} s\n{click}"),
+        None => format!("{name}: {y} at {x}"),
+    })
 }
 
 fn scaled(value: f64, log: bool) -> f64 {
@@ -257,4 +254,18 @@ fn legend(
             ui.add(egui::Label::new("× diverged, or off the scale").extend());
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tip_names_the_time_that_a_click_goes_to() {
+        let (figure, position) = (Figure::default(), [31.0, 4.5].into());
+        let on_curve = HoverPosition::NearDataPoint { plot_name: "total", position, index: 0 };
+        let said = tip(&on_curve, &figure, Some(20.0));
+        assert_eq!(said.unwrap(), "total: 4.5 at 31 s\nclick to look at t = 20 s");
+        assert_eq!(tip(&HoverPosition::Elsewhere { position }, &figure, None), None);
+    }
 }
