@@ -255,17 +255,3 @@ fn legend(
         }
     });
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_tip_names_the_time_that_a_click_goes_to() {
-        let (figure, position) = (Figure::default(), [31.0, 4.5].into());
-        let on_curve = HoverPosition::NearDataPoint { plot_name: "total", position, index: 0 };
-        let said = tip(&on_curve, &figure, Some(20.0));
-        assert_eq!(said.unwrap(), "total: 4.5 at 31 s\nclick to look at t = 20 s");
-        assert_eq!(tip(&HoverPosition::Elsewhere { position }, &figure, None), None);
-    }
-}

@@ -145,9 +145,12 @@ fn a_plots_tip_gives_a_value_only_on_a_curve() {
         );
     }
     assert!(tips.iter().any(|tip| tip.starts_with("total: 19.62 at ")), "{tips:?}");
-    assert!(tips.iter().any(|tip| tip.starts_with("t = ")), "{tips:?}");
+    assert!(tips.iter().any(|tip| tip.starts_with("click to")), "{tips:?}");
+    // The pointer has only gone down, so the time is the same whichever curve it is near.
+    let time = |tip: &String| tip.split_once("look at t = ").unwrap().1.to_string();
+    assert!(tips.iter().all(|tip| time(tip) == time(&tips[0])), "{tips:?}");
     let is_true = |tip: &String| {
-        ["total: 19.62 ", "kinetic: ", "potential: ", "t = "]
+        ["total: 19.62 ", "kinetic: ", "potential: ", "click to"]
             .iter()
             .any(|start| tip.starts_with(start))
     };
