@@ -69,10 +69,7 @@ impl Around {
             }
             near &= u64::MAX.unbounded_shl((own + 1).saturating_sub(first) as u32);
             near &= !u64::MAX.unbounded_shl((count - first) as u32);
-            while near != 0 {
-                visit(self.particles[first + near.trailing_zeros() as usize]);
-                near &= near - 1;
-            }
+            set_bits(near).for_each(|k| visit(self.particles[first + k]));
         }
     }
 }
@@ -192,6 +189,16 @@ fn bucket([i, j, k]: [i32; 3], buckets: usize) -> usize {
     let row = ((j as u64) << 32 | k as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     let row = (row ^ row >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
     (row + i as u64) as usize & (buckets - 1)
+}
+
+/// The places of the ones in `bits`, from the right: 0b1010 gives 1 and 3.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(place)
+    })
 }
 
 #[cfg(test)]

@@ -82,6 +82,16 @@ fn a_dropped_cloth_folds_and_never_crosses_at_any_thickness() {
     }
 }
 
+/// Here a whole fold lies within two thicknesses, along the cloth. Only the core keeps it apart.
+#[test]
+fn a_cloth_several_links_thick_does_not_curl_through_itself() {
+    for (thickness, sideways) in [(0.1, 0.11), (0.15, 0.0), (0.15, 0.2), (0.2, 0.1)] {
+        let mut system = falling(Model::Springs, Some(thickness));
+        system.world.gravity.y = sideways;
+        assert_eq!(fall(system, xpbd(10)).0, 0, "{thickness} m thick");
+    }
+}
+
 #[test]
 fn no_model_or_method_lets_it_cross() {
     let fem = Model::Fem(Elasticity::new(50.0, 0.3));

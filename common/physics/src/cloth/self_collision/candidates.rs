@@ -12,6 +12,7 @@ use super::pair::{Nearest, Pair, Parts};
 use super::surface::{Edge, Lists, Surface};
 use crate::Vec3;
 use crate::halves::{in_turns, on_both, on_each};
+use crate::neighbours::set_bits;
 
 /// Edges keep this share of the thickness apart. Flat layers then rest on their corners alone.
 const EDGE_SHARE: f64 = 0.5;
@@ -39,8 +40,8 @@ pub(super) struct Candidates {
 #[repr(align(128))]
 pub(super) struct Half {
     pub pairs: Vec<Pair>,
-    /// The numbers of those that need a push, with their nearest points and their pushes so far.
-    pub too_near: Vec<(usize, Nearest, f64)>,
+    /// The numbers of those that need a push, with their nearest points.
+    pub too_near: Vec<(usize, Nearest)>,
     /// The particles that are in squeezed pairs.
     squeezed: Vec<[u32; 4]>,
     tried: Tried,
@@ -88,14 +89,16 @@ impl Candidates {
 
     /// Lists the pairs that may touch in a new substep, from `before` to `x`.
     pub fn start(&mut self, surface: &Surface, before: &[Vec3], x: &[Vec3]) {
-        on_both(&mut self.halves, x.len(), |_, half| half.pairs.iter_mut().for_each(Pair::reset));
         self.anchor.resize(x.len(), Vec3::repeat(f64::INFINITY));
         let still = (STILL * surface.thickness).powi(2);
         self.strayed.clear();
         self.strayed.extend(self.anchor.iter().zip(before).zip(x).map(|((anchor, before), x)| {
             larger((before - anchor).norm_squared(), (x - anchor).norm_squared()) > still
         }));
-        self.renew(surface, before, x);
+        self.drop_stale(Pair::reset);
+        if self.strayed.contains(&true) {
+            self.renew(surface, before, x);
+        }
     }
 
     /// Looks again round particles that have been pushed far. Returns whether there were any.
@@ -104,21 +107,29 @@ impl Candidates {
         for ((strayed, anchor), x) in self.strayed.iter_mut().zip(&self.anchor).zip(x) {
             *strayed = (x - anchor).norm_squared() > leeway;
         }
-        self.renew(surface, before, x)
+        let any = self.strayed.contains(&true);
+        if any {
+            self.drop_stale(|_| {});
+            self.renew(surface, before, x);
+        }
+        any
     }
 
-    fn renew(&mut self, surface: &Surface, before: &[Vec3], x: &[Vec3]) -> bool {
-        if !self.strayed.contains(&true) {
-            return false;
-        }
-        let mut halves = std::mem::take(&mut self.halves);
-        on_both(&mut halves, x.len(), |_, Half { pairs, squeezed, .. }| {
+    /// Visits each pair, and drops those in which a particle has strayed.
+    fn drop_stale(&mut self, visit: impl Fn(&mut Pair) + Sync) {
+        on_both(&mut self.halves, self.strayed.len(), |_, Half { pairs, squeezed, .. }| {
             squeezed.clear();
-            pairs.retain(|pair| {
+            pairs.retain_mut(|pair| {
+                visit(pair);
                 squeezed.extend(pair.squeezed.then_some(pair.particles));
                 !is_stale(&self.strayed, pair.particles)
             });
         });
+    }
+
+    /// Finds the pairs of the particles that have strayed.
+    fn renew(&mut self, surface: &Surface, before: &[Vec3], x: &[Vec3]) {
+        let mut halves = std::mem::take(&mut self.halves);
         self.squeezed.clear();
         self.squeezed.resize(x.len(), false);
         let squeezed = halves.iter().flat_map(|half| half.squeezed.as_flattened());
@@ -135,7 +146,6 @@ impl Candidates {
             });
         }
         self.halves = halves;
-        true
     }
 
     /// Finds the prisms and the sharp edges at the close particles. An edge of length l that lies
@@ -201,10 +211,7 @@ impl Candidates {
                 let other = |k: usize| &self.edges[four[k.min(four.len() - 1)] as usize].0;
                 let bits =
                     stick.may_meet([other(0), other(1), other(2), other(3)], self.close.reach[1]);
-                if bits == 0 {
-                    continue;
-                }
-                for (_, &f) in (0..).zip(four).filter(|(k, _)| bits >> k & 1 == 1) {
+                for &f in set_bits(bits.into()).map_while(|k| four.get(k)) {
                     let [c, d] = surface.edges[f as usize].ends;
                     // Of two sharp edges, the first finds the pair.
                     if (f > e || !self.edges[f as usize].1)

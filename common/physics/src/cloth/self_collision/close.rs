@@ -7,7 +7,7 @@ use super::bounds::{Point, come_within, larger, point, square};
 use super::surface::{Lists, Surface};
 use crate::Vec3;
 use crate::halves::{half, on_both, on_each};
-use crate::neighbours::Neighbours;
+use crate::neighbours::{Neighbours, set_bits};
 use wide::f32x4;
 
 #[derive(Clone, Default)]
@@ -114,11 +114,8 @@ fn keep_close(pairs: &[[u32; 2]], corners: &[Corner], reach: [f32; 2], found: &m
             let (a, b) = (&corners[i as usize], &corners[j as usize]);
             (spans[k], was[k], is[k]) = (larger(a.span, b.span), a.from - b.from, a.x - b.x);
         }
-        let mut bits = come_within(close_squares(reach, spans.into()), was, is);
-        while bits != 0 {
-            found.push(four[bits.trailing_zeros() as usize % 4]);
-            bits &= bits - 1;
-        }
+        let bits = come_within(close_squares(reach, spans.into()), was, is);
+        set_bits(bits.into()).for_each(|k| found.push(four[k % 4]));
     }
     found.retain(|&[i, j]| i != j && corners[i as usize].disturbed | corners[j as usize].disturbed);
 }

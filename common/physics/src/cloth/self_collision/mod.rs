@@ -9,6 +9,7 @@
 //! |---|---|
 //! | `surface` | What is joined to what |
 //! | `balls` | Parting the near particles that `neighbours` has found |
+//! | `faces` | The exact way, which is made of the files below |
 //! | `close` | The near particles whose faces or edges may touch |
 //! | `candidates` | From those, the corners, faces and edges that may touch |
 //! | `bounds` | Cheap tests that rule most of them out |
@@ -20,6 +21,7 @@ mod balls;
 mod bounds;
 mod candidates;
 mod close;
+mod faces;
 mod pair;
 mod response;
 pub(super) mod settings;
@@ -30,22 +32,20 @@ use super::Cloth;
 use crate::contact::Obstacle;
 use crate::{Flow, Particles, Vec3};
 use balls::Balls;
-use candidates::Candidates;
-use response::{PASSES, Response};
+use faces::Faces;
+use response::Response;
+use settings::SelfCollision;
 use surface::Surface;
-use zones::Zones;
-
-/// How many times pairs are looked for and pushed apart.
-const ROUNDS: usize = 3;
 
 /// All that self-collision keeps between substeps.
 #[derive(Clone, Default)]
 pub(crate) struct Collider {
-    surface: Surface,
+    faces: Faces,
+    /// Parts within two thicknesses of each other along the cloth do not collide, so a thick cloth
+    /// could curl through itself. A core, half a link thick, stops that.
+    core: Faces,
     balls: Balls,
-    candidates: Candidates,
     response: Response,
-    zones: Zones,
     /// The cloth's state after the last substep, in which nothing had crossed.
     before: Vec<Vec3>,
     v_before: Vec<Vec3>,
@@ -65,38 +65,29 @@ impl Collider {
             self.before.clear();
             return None;
         };
-        let Self { surface, balls, candidates, response, zones, before, v_before } = self;
+        let Self { faces, core, balls, response, before, v_before } = self;
         let count = cloth.particle_count();
         let fresh = before.len() != count;
         if fresh {
             *before = (0..count).map(|i| particles.x[i] - h * particles.v[i]).collect();
             *v_before = particles.v[..count].to_vec();
         }
-        if surface.fit(cloth, settings) || fresh {
+        if faces.surface.fit(cloth, settings) || fresh {
             balls.neighbours.forget();
-            candidates.forget();
+            faces.forget();
+            core.forget();
         }
         response.start(&particles.x[..count], settings.friction, h);
 
         if settings.balls {
-            candidates.forget();
-            balls.separate(surface, before, particles, obstacles, response);
+            balls.separate(&faces.surface, before, particles, obstacles, response);
         } else {
-            candidates.start(surface, before, &particles.x[..count]);
-            for round in 0.. {
-                let pairs = &mut candidates.halves;
-                let settled = match round < ROUNDS {
-                    true => {
-                        (0..PASSES).any(|_| !response.pass(pairs, before, particles, obstacles))
-                    }
-                    false => !zones.bind(pairs, before, particles, obstacles, response),
-                };
-                // A push may have taken a particle towards something new.
-                if !candidates.catch_up(surface, before, &particles.x[..count]) && settled {
-                    break;
-                }
+            faces.separate(before, particles, obstacles, response);
+            let Surface { thickness, mean_link, .. } = faces.surface;
+            if thickness > 1.01 * mean_link {
+                core.surface.fit(cloth, SelfCollision { thickness: 0.5 * mean_link, ..settings });
+                core.separate(before, particles, obstacles, response);
             }
-            zones.clear();
         }
 
         let flow = response.finish(particles, v_before);

@@ -7,10 +7,15 @@ use super::pair::{Nearest, Outcome, Pair, blend};
 use crate::contact::Obstacle;
 use crate::contact::law::friction;
 use crate::halves::on_both;
+use crate::neighbours::set_bits;
 use crate::{Flow, Particles, Vec3};
 
 /// How many passes are made over the pairs that have been found.
 pub(super) const PASSES: usize = 4;
+
+/// A pair is looked at again once pushes may have closed this share of its gap. Until then its
+/// nearest points are taken to be the same, and its parts cannot have crossed.
+const TRUSTED: f64 = 0.25;
 
 /// Layers that are already too near part at this speed, m/s. All at once would be an explosion.
 pub(super) const PARTING: f64 = 0.2;
@@ -23,8 +28,8 @@ pub(super) struct Response {
     arrived: Vec<Vec3>,
     /// How far each has been pushed in this substep, m.
     pushed: Vec<f64>,
-    /// Whether it has been pushed since it was last kept out of the obstacles.
-    unchecked: Vec<bool>,
+    /// A bit for each that has been pushed since it was last kept out of the obstacles.
+    unchecked: Vec<u64>,
     /// The work of moving obstacles, J.
     input: f64,
 }
@@ -35,7 +40,7 @@ impl Response {
         x.clone_into(&mut self.arrived);
         self.pushed.clear();
         self.pushed.resize(x.len(), 0.0);
-        self.unchecked.resize(x.len(), false);
+        self.unchecked.resize(x.len().div_ceil(64), 0);
     }
 
     /// Moves particle `i` by `shift`, which is at most `length` long.
@@ -50,7 +55,7 @@ impl Response {
     #[inline(always)]
     pub fn push_one(&mut self, x: &mut [Vec3], i: usize, share: f64, change: Vec3, length: f64) {
         self.shift(x, i, share * change, share.abs() * length);
-        self.unchecked[i] |= share != 0.0;
+        self.unchecked[i / 64] |= u64::from(share != 0.0) << (i % 64);
     }
 
     #[inline(always)]
@@ -74,7 +79,7 @@ impl Response {
             pair.gap_across(pair.axis, &from, &to).filter(|&gap| gap >= pair.thickness)
         {
             pair.squeezed = false;
-            pair.due = pushed + larger(gap - pair.thickness, 0.1 * gap);
+            pair.due = pushed + larger(gap - pair.thickness, TRUSTED * gap);
             return None;
         }
         let Some(outcome) = pair.follow(&from, &to) else {
@@ -84,8 +89,11 @@ impl Response {
         pair.axis = outcome.nearest.normal;
         pair.squeezed = outcome.crossed || outcome.nearest.distance < 0.5 * pair.thickness;
         let spare = larger(outcome.clearance - pair.thickness, 0.0);
-        pair.due =
-            if outcome.crossed { -1.0 } else { pushed + larger(spare, 0.1 * outcome.clearance) };
+        pair.due = if outcome.crossed {
+            -1.0
+        } else {
+            pushed + larger(spare, TRUSTED * outcome.clearance)
+        };
         Some(outcome)
     }
 
@@ -109,18 +117,20 @@ impl Response {
                 if self.is_due(pair)
                     && let Some(nearest) = too_near(self, pair, &particles.x)
                 {
-                    half.too_near.push((k, nearest, self.pushed_in(pair)));
+                    half.too_near.push((k, nearest));
                 }
             }
         });
         let mut any = false;
         for half in halves {
-            for &(k, nearest, pushed) in &half.too_near {
-                // An earlier push may have moved it since.
+            for &(k, nearest) in &half.too_near {
+                // An earlier push may have moved it far since.
                 let pair = &mut half.pairs[k];
-                let has_moved = self.pushed_in(pair) > pushed;
-                let nearest =
-                    if has_moved { too_near(self, pair, &particles.x) } else { Some(nearest) };
+                let nearest = if self.is_due(pair) {
+                    too_near(self, pair, &particles.x)
+                } else {
+                    Some(nearest)
+                };
                 if let Some(nearest) = nearest {
                     any |= self.push(pair, nearest, before, particles);
                 }
@@ -168,19 +178,19 @@ impl Response {
 
     /// The floor bears the layers above, and its friction grows with their weight.
     pub fn keep_out(&mut self, before: &[Vec3], particles: &mut Particles, obstacles: &[Obstacle]) {
-        for (i, before) in before.iter().enumerate() {
-            if !std::mem::take(&mut self.unchecked[i]) {
-                continue;
-            }
-            for obstacle in obstacles {
-                let (distance, normal) = obstacle.distance(particles.x[i]);
-                let depth = particles.radius[i] - distance;
-                if depth > 0.0 {
-                    let back = before + self.h * obstacle.velocity - particles.x[i];
-                    let shift =
-                        depth * normal + friction(back, normal, obstacle.material.friction * depth);
-                    self.shift(&mut particles.x, i, shift, shift.norm());
-                    self.input += particles.mass[i] * shift.dot(&obstacle.velocity) / self.h;
+        for word in 0..self.unchecked.len() {
+            for bit in set_bits(std::mem::take(&mut self.unchecked[word])) {
+                let i = 64 * word + bit;
+                for obstacle in obstacles {
+                    let (distance, normal) = obstacle.distance(particles.x[i]);
+                    let depth = particles.radius[i] - distance;
+                    if depth > 0.0 {
+                        let back = before[i] + self.h * obstacle.velocity - particles.x[i];
+                        let limit = obstacle.material.friction * depth;
+                        let shift = depth * normal + friction(back, normal, limit);
+                        self.shift(&mut particles.x, i, shift, shift.norm());
+                        self.input += particles.mass[i] * shift.dot(&obstacle.velocity) / self.h;
+                    }
                 }
             }
         }

@@ -62,8 +62,9 @@ pub(super) struct Surface {
     pub thickness: f64,
     /// The thickness that was asked for, and whether for balls.
     asked: (f64, bool),
-    /// The longest structural link, at rest, m.
+    /// The longest structural link and their mean, at rest, m.
     pub longest: f64,
+    pub mean_link: f64,
     pub triangles: Vec<[u32; 3]>,
     pub edges: Vec<Edge>,
     /// The triangles and the edges that meet at each particle.
@@ -87,6 +88,7 @@ impl Surface {
             self.asked = (thickness, balls);
             self.thickness = thickness.min(SelfCollision::thickest(cloth));
             self.longest = cloth.links(Kind::Structural).map(|link| link.rest).fold(0.0, f64::max);
+            self.mean_link = mean_link(cloth);
             // Balls two links apart must collide, or a crease could curl through itself.
             self.kin = within_reach(cloth, if balls { 1.2 } else { 2.0 } * self.thickness);
         } else if self.triangles.len() == cloth.triangles().len() {
@@ -154,8 +156,12 @@ impl SelfCollision {
     /// The greatest thickness that `cloth` can be given, m: four times its mean structural link.
     /// The work grows as the square of the thickness, so anything more counts as this.
     pub fn thickest(cloth: &Cloth) -> f64 {
-        let lengths = cloth.links(Kind::Structural).map(|link| link.rest);
-        let (sum, count) = lengths.fold((0.0, 0.0), |(sum, count), rest| (sum + rest, count + 1.0));
-        4.0 * sum / f64::max(count, 1.0)
+        4.0 * mean_link(cloth)
     }
+}
+
+fn mean_link(cloth: &Cloth) -> f64 {
+    let lengths = cloth.links(Kind::Structural).map(|link| link.rest);
+    let (sum, count) = lengths.fold((0.0, 0.0), |(sum, count), rest| (sum + rest, count + 1.0));
+    sum / f64::max(count, 1.0)
 }
