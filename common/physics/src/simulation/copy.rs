@@ -47,7 +47,6 @@ fn copy_simulation(original: &Simulation) -> Simulation {
         collider: original.collider.clone(),
         ghosts: original.ghosts.clone(),
         drift: original.drift.clone(),
-        troubles: original.troubles.clone(),
         ..*original
     }
 }
