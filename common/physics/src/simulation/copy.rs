@@ -7,46 +7,38 @@ use super::Simulation;
 use crate::System;
 
 impl Clone for System {
+    #[inline(never)]
     fn clone(&self) -> Self {
-        copy_system(self)
+        Self {
+            particles: self.particles.clone(),
+            springs: self.springs.clone(),
+            forces: self.forces.clone(),
+            rods: self.rods.clone(),
+            beads: self.beads.clone(),
+            wires: self.wires.clone(),
+            constraints: self.constraints.clone(),
+            one_sided: self.one_sided.clone(),
+            paths: self.paths.clone(),
+            cloth: self.cloth.clone(),
+            obstacles: self.obstacles.clone(),
+            stepper: self.stepper.clone(),
+            ..*self
+        }
     }
 }
 
 impl Clone for Simulation {
+    #[inline(never)]
     fn clone(&self) -> Self {
-        copy_simulation(self)
-    }
-}
-
-#[inline(never)]
-fn copy_system(original: &System) -> System {
-    System {
-        particles: original.particles.clone(),
-        springs: original.springs.clone(),
-        forces: original.forces.clone(),
-        rods: original.rods.clone(),
-        beads: original.beads.clone(),
-        wires: original.wires.clone(),
-        constraints: original.constraints.clone(),
-        one_sided: original.one_sided.clone(),
-        paths: original.paths.clone(),
-        cloth: original.cloth.clone(),
-        obstacles: original.obstacles.clone(),
-        stepper: original.stepper.clone(),
-        ..*original
-    }
-}
-
-#[inline(never)]
-fn copy_simulation(original: &Simulation) -> Simulation {
-    Simulation {
-        system: original.system.clone(),
-        code_reason: original.code_reason.clone(),
-        backend: original.backend.clone(),
-        work: original.work.clone(),
-        collider: original.collider.clone(),
-        ghosts: original.ghosts.clone(),
-        drift: original.drift.clone(),
-        ..*original
+        Self {
+            system: self.system.clone(),
+            code_reason: self.code_reason.clone(),
+            backend: self.backend.clone(),
+            work: self.work.clone(),
+            collider: self.collider.clone(),
+            ghosts: self.ghosts.clone(),
+            drift: self.drift.clone(),
+            ..*self
+        }
     }
 }

@@ -84,6 +84,7 @@ impl Collider {
         } else {
             faces.separate(before, particles, obstacles, response);
             let Surface { thickness, mean_link, .. } = faces.surface;
+            // A cloth just one link thick, give or take 1%, needs no core.
             if thickness > 1.01 * mean_link {
                 core.surface.fit(cloth, SelfCollision { thickness: 0.5 * mean_link, ..settings });
                 core.separate(before, particles, obstacles, response);
